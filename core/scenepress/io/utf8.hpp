@@ -1,0 +1,18 @@
+// Text is UTF-8 everywhere; on Windows a path's narrow form is not.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace scenepress {
+
+inline std::filesystem::path to_path(std::string_view text) {
+    return std::u8string(text.begin(), text.end());
+}
+
+inline std::string to_text(const std::filesystem::path& path) {
+    const std::u8string text = path.u8string();
+    return {text.begin(), text.end()};
+}
+
+} // namespace scenepress

@@ -1,0 +1,26 @@
+// CPU decoding of valid primitives in any form, through the registered types.
+#pragma once
+
+#include "scenepress/scene/primitive.hpp"
+
+namespace scenepress {
+
+struct Floats {
+    Buffer buffer;
+    uint32_t components = 0;
+};
+
+/// One attribute, or the positions inside the clusters. Shares the stream's buffer if that is already floats.
+Floats read_floats(const Primitive& primitive, std::string_view name);
+
+/// 32-bit indices, in cluster order if there are clusters. Counts up from 0 for points and lines that have
+/// none.
+Buffer read_indices(const Primitive& primitive);
+
+/// One sp_cluster_header for each cluster.
+Buffer read_cluster_headers(const Primitive& primitive);
+
+/// The same primitive with plain streams and an index list. Streams keep their `bound`.
+Primitive decode(const Primitive& primitive);
+
+} // namespace scenepress

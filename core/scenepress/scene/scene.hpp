@@ -1,0 +1,32 @@
+#pragma once
+
+#include "scenepress/scene/primitive.hpp"
+
+namespace scenepress {
+
+class Document;
+
+/// A glTF document and the bytes that it stands for, as sp_host.scene_create describes. Copies share
+/// everything.
+struct Scene {
+    Scene() = default;
+    /// Leaves each view and primitive empty, to be set.
+    explicit Scene(std::shared_ptr<const Document> from);
+
+    std::shared_ptr<const Document> document;
+    std::vector<Buffer> views;
+    std::vector<std::shared_ptr<const Primitive>> primitives;
+};
+
+struct StreamSize {
+    std::string name;
+    uint64_t bytes = 0;
+};
+
+/// The geometry's bytes by stream name, with morph targets together as "targets". A buffer counts once
+/// however many primitives share it, and packed bytes count towards their attributes.
+std::vector<StreamSize> stream_sizes(std::span<const std::shared_ptr<const Primitive>> primitives);
+
+uint64_t triangle_count(const Scene& scene);
+
+} // namespace scenepress

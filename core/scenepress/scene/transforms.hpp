@@ -1,0 +1,18 @@
+#pragma once
+
+#include <glm/mat4x4.hpp>
+
+#include <span>
+#include <vector>
+
+namespace scenepress {
+
+class Document;
+
+/// Each node's own transform, from its `matrix` or its translation, rotation and scale.
+std::vector<glm::dmat4> local_transforms(const Document& document);
+
+/// Each node's transform to the world. Throws if the nodes do not form trees.
+std::vector<glm::dmat4> world_transforms(const Document& document, std::span<const glm::dmat4> locals);
+
+} // namespace scenepress

@@ -1,0 +1,93 @@
+// What every decoder builds on. Decoders are written in the subset that both GLSL and C++ with glm compile.
+// GLSL needs GL_EXT_buffer_reference2 and GL_EXT_shader_explicit_arithmetic_types_int64.
+//
+// An attribute type named NAME defines
+//     vec4 NAME(uvec4 fields, SP_IN(SpParams) params, vec4 base)
+// A cluster type defines
+//     SpCluster NAME_cluster(SpData data, SP_IN(SpParams) params, uint index)
+//     SpBounds NAME_bounds(SpData data, SP_IN(SpParams) params, uint index)
+//     SpVertex NAME_vertex(SP_IN(SpCluster) cluster, SP_IN(SpParams) params, uint vertex)
+//     uvec3 NAME_triangle(SP_IN(SpCluster) cluster, SP_IN(SpParams) params, uint triangle)
+// A storage type defines a function to be called for each attribute in stream order, with a cursor that starts at 0
+//     uvec4 NAME(SpData data, SP_IN(SpCluster) cluster, uint vertex, uvec3 grid, uvec4 widths,
+//                SP_INOUT(uint) cursor)
+// where `widths` are those of the attribute's fields, and 0 for fields that it does not have.
+#ifndef SP_DECODER_GLSL
+#define SP_DECODER_GLSL
+
+#ifndef __cplusplus
+#define SP_FN
+#define SP_IN(type) type
+#define SP_INOUT(type) inout type
+
+struct SpParams {
+    uint words[16];
+};
+
+layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer SpData {
+    uint words[];
+};
+
+uint sp_word(SpData data, uint index) {
+    return data.words[index];
+}
+
+// The product must be a multiple of 4 bytes. It may pass 4 GiB.
+SpData sp_advance(SpData data, uint count, uint stride) {
+    return SpData(uint64_t(data) + uint64_t(count) * stride);
+}
+#endif
+
+struct SpCluster {
+    uint vertex_count;
+    uint triangle_count;
+    uint locator;
+    SpData data; // this and `state` are the type's own
+    uvec4 state;
+};
+
+struct SpVertex {
+    vec3 position; // if the type has positions
+    uint element;  // its index in attribute streams that are not packed
+    uvec3 grid;
+};
+
+// No triangle faces a viewer at `eye` if, with d = center - eye,
+//     dot(d, cone_axis) > cone_cutoff * length(d) + radius
+struct SpBounds {
+    vec3 center;
+    float radius;
+    vec3 extent; // half the sides of a box around the same center
+    vec3 cone_axis;
+    float cone_cutoff; // 1 or more where the cone culls nothing
+};
+
+// The lowest `width` bits, for widths from 0 to 32.
+SP_FN uint sp_mask(uint width) {
+    return width >= 32u ? 0xffffffffu : (1u << width) - 1u;
+}
+
+// `width` bits, 0 to 32, at a bit offset. Reads only words that hold some of them.
+SP_FN uint sp_bits(SpData data, uint offset, uint width) {
+    if (width == 0u) {
+        return 0u;
+    }
+    uint shift = offset & 31u;
+    uint low = sp_word(data, offset >> 5u);
+    uint high = sp_word(data, (offset + width - 1u) >> 5u);
+    return ((low >> shift) | ((high << 1u) << (31u - shift))) & sp_mask(width);
+}
+
+SP_FN int sp_signed(uint value, uint width) {
+    return int(value << (32u - width)) >> int(32u - width);
+}
+
+// The fields of one element of a stream that is not packed. The stream must be padded to whole words.
+SP_FN uvec4 sp_fields(SpData data, uint element, uint stride, uvec4 offsets, uvec4 widths) {
+    SpData group = sp_advance(data, element >> 2u, stride * 4u);
+    uint start = (element & 3u) * stride * 8u;
+    return uvec4(sp_bits(group, start + offsets.x, widths.x), sp_bits(group, start + offsets.y, widths.y),
+                 sp_bits(group, start + offsets.z, widths.z), sp_bits(group, start + offsets.w, widths.w));
+}
+
+#endif

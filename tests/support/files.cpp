@@ -1,0 +1,61 @@
+#include "support/files.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <random>
+#include <sstream>
+
+namespace scenepress::test {
+
+namespace fs = std::filesystem;
+
+fs::path source_dir() {
+    return SOURCE_DIR;
+}
+
+fs::path build_dir() {
+    return BUILD_DIR;
+}
+
+fs::path data_dir() {
+    const char* given = std::getenv("SCENEPRESS_TEST_DATA");
+    return given ? fs::path(given) : source_dir().parent_path() / "shared";
+}
+
+bool have_data() {
+    const bool present = fs::exists(data_dir() / "corpus");
+    const char* ci = std::getenv("CI");
+    if (!present && ci && std::string_view(ci) == "true") {
+        ADD_FAILURE() << "CI needs the test data in " << data_dir();
+    }
+    return present;
+}
+
+std::string read_text(const fs::path& path) {
+    std::ostringstream text;
+    text << std::ifstream(path, std::ios::binary).rdbuf();
+    return text.str();
+}
+
+TempDir::TempDir() {
+    std::random_device random;
+    do {
+        path_ = fs::temp_directory_path() / ("scenepress-test-" + std::to_string(random()));
+    } while (!fs::create_directory(path_));
+}
+
+TempDir::~TempDir() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
+fs::path TempDir::write(const fs::path& name, std::string_view content) const {
+    fs::path file = path_ / name;
+    fs::create_directories(file.parent_path());
+    std::ofstream(file, std::ios::binary) << content;
+    return file;
+}
+
+} // namespace scenepress::test

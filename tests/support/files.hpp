@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace scenepress::test {
+
+std::filesystem::path source_dir();
+std::filesystem::path build_dir();
+
+/// The folder of real scenes and reference vectors: SCENEPRESS_TEST_DATA, or ../shared.
+std::filesystem::path data_dir();
+
+/// Whether that folder exists. Its absence fails the test when CI=true.
+bool have_data();
+
+#define SKIP_WITHOUT_DATA()                                                                                  \
+    if (!::scenepress::test::have_data())                                                                    \
+    GTEST_SKIP() << "no test data in " << ::scenepress::test::data_dir()
+
+std::string read_text(const std::filesystem::path& path);
+
+/// A new empty folder, removed with its contents at the end of the scope.
+class TempDir {
+public:
+    TempDir();
+    ~TempDir();
+    TempDir(const TempDir&) = delete;
+    TempDir& operator=(const TempDir&) = delete;
+
+    const std::filesystem::path& path() const { return path_; }
+    std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
+    std::filesystem::path write(const std::filesystem::path& name, std::string_view content) const;
+
+private:
+    std::filesystem::path path_;
+};
+
+} // namespace scenepress::test
