@@ -7,6 +7,7 @@ target_include_directories(scenepress_sdk INTERFACE
 target_compile_features(scenepress_sdk INTERFACE cxx_std_20)
 target_link_libraries(scenepress_sdk INTERFACE glm::glm-header-only)
 
+add_subdirectory(scenepress/image)
 add_subdirectory(types)
 
 # Scenes, their files and the plugin host: all that the runtime needs.
