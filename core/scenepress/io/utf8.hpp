@@ -15,4 +15,12 @@ inline std::string to_text(const std::filesystem::path& path) {
     return {text.begin(), text.end()};
 }
 
+/// Changes ASCII letters only.
+inline std::string lower_case(std::string text) {
+    for (char& c : text) {
+        c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    }
+    return text;
+}
+
 } // namespace scenepress

@@ -1,0 +1,147 @@
+#include "scenepress/io/output_files.hpp"
+
+#include "scenepress/io/input_files.hpp"
+#include "scenepress/io/utf8.hpp"
+#include "scenepress/scene/error.hpp"
+
+#include <fstream>
+#include <random>
+#include <utility>
+
+namespace scenepress {
+namespace {
+
+namespace fs = std::filesystem;
+
+void check_written(const fs::path& name, const std::error_code& error) {
+    if (error) {
+        throw Error(to_text(name) + ": cannot be written: " + error.message());
+    }
+}
+
+fs::path temporary_beside(const fs::path& target) {
+    std::random_device random;
+    return target.parent_path() /
+           (".scenepress-" + std::to_string(random()) + std::to_string(random()) + ".tmp");
+}
+
+void write_pieces(const fs::path& file, OutputFiles::Pieces pieces, const fs::path& name) {
+    std::error_code error;
+    fs::create_directories(file.parent_path(), error);
+    check_written(name, error);
+
+    std::vector<char> small_pieces(size_t{1} << 16);
+    std::ofstream stream;
+    stream.rdbuf()->pubsetbuf(small_pieces.data(), std::ssize(small_pieces));
+    errno = 0;
+    stream.open(file, std::ios::binary);
+    for (const auto piece : pieces) {
+        stream.write(reinterpret_cast<const char*>(piece.data()), std::ssize(piece));
+    }
+    stream.close();
+    if (!stream) {
+        check_written(name, {errno ? errno : EIO, std::generic_category()});
+    }
+}
+
+/// Gives a file a second name. Some file systems have no hard links.
+fs::path second_name(const fs::path& file, const fs::path& name) {
+    const fs::path second = temporary_beside(file);
+    std::error_code error;
+    fs::create_hard_link(file, second, error);
+    if (error) {
+        fs::copy_file(file, second, error);
+    }
+    check_written(name, error);
+    return second;
+}
+
+void replace(const fs::path& target, const fs::path& source, const fs::path& name) {
+    std::error_code error;
+    if (const fs::file_status old = fs::status(target, error); fs::exists(old)) {
+        fs::permissions(source, old.permissions(), error);
+    }
+    fs::rename(source, target, error);
+    check_written(name, error);
+}
+
+} // namespace
+
+OutputFiles::~OutputFiles() {
+    std::error_code ignored;
+    for (const Staged& file : staged_) {
+        if (!(file.is_side_file && bridge_stands_)) {
+            fs::remove(file.temporary, ignored);
+        }
+        fs::remove(file.bridge, ignored);
+    }
+}
+
+void OutputFiles::protect(std::span<const fs::path> inputs) {
+    const std::scoped_lock lock(mutex_);
+    for (const fs::path& input : inputs) {
+        protected_.insert(real_path(input));
+    }
+}
+
+OutputFiles::Staged OutputFiles::stage(const fs::path& path, bool is_side_file, bool has_bridge) {
+    const std::scoped_lock lock(mutex_);
+    Staged file{.name = path, .target = real_path(path), .is_side_file = is_side_file};
+    for (int n = 1; is_side_file && (protected_.contains(file.target) || targets_.contains(file.target));
+         ++n) {
+        file.name.replace_filename(to_path(to_text(path.stem()) + "." + std::to_string(n)) +=
+                                   path.extension());
+        file.target = real_path(file.name);
+    }
+    std::error_code ignored;
+    if (fs::exists(file.target, ignored) && !fs::is_regular_file(file.target, ignored)) {
+        throw Error(to_text(file.name) + ": cannot be written: it is not a regular file");
+    }
+    if (!targets_.insert(file.target).second) {
+        throw Error(to_text(path) + ": would be written twice in one run");
+    }
+    file.temporary = temporary_beside(file.target);
+    if (has_bridge && fs::exists(file.target, ignored)) {
+        file.bridge = temporary_beside(file.target);
+    }
+    return staged_.emplace_back(std::move(file));
+}
+
+void OutputFiles::write(const fs::path& path, Pieces pieces, Pieces bridge) {
+    const Staged file = stage(path, false, !bridge.empty());
+    write_pieces(file.temporary, pieces, path);
+    if (!file.bridge.empty()) {
+        write_pieces(file.bridge, bridge, path);
+    }
+}
+
+OutputFiles::SideFile OutputFiles::write_side_file(const fs::path& wanted, Pieces pieces) {
+    const Staged file = stage(wanted, true, false);
+    write_pieces(file.temporary, pieces, file.name);
+    return {file.name, file.temporary};
+}
+
+std::vector<fs::path> OutputFiles::commit() {
+    const std::scoped_lock lock(mutex_);
+    for (const Staged& file : staged_) {
+        if (!file.bridge.empty()) {
+            replace(file.target, file.bridge, file.name);
+            bridge_stands_ = true;
+        }
+    }
+    std::vector<fs::path> names;
+    for (const Staged& file : staged_) { // side files were staged before the file that names them
+        const bool still_needed = file.is_side_file && bridge_stands_;
+        replace(file.target, still_needed ? second_name(file.temporary, file.name) : file.temporary,
+                file.name);
+        names.push_back(file.name);
+    }
+    bridge_stands_ = false;
+    std::error_code ignored;
+    for (const Staged& file : std::exchange(staged_, {})) {
+        fs::remove(file.temporary, ignored);
+    }
+    return names;
+}
+
+} // namespace scenepress
