@@ -21,9 +21,10 @@ fs::path child_in_any_case(const fs::path& folder, const fs::path& name) {
     }
     const std::string wanted = lower_case(to_text(name));
     fs::path found;
-    for (const fs::path entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
-        if (lower_case(to_text(entry.filename())) == wanted && (found.empty() || entry.filename() < found)) {
-            found = entry.filename();
+    for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
+        const fs::path candidate = entry.path().filename();
+        if (lower_case(to_text(candidate)) == wanted && (found.empty() || candidate < found)) {
+            found = candidate;
         }
     }
     return folder / (found.empty() ? name : found);
