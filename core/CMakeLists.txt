@@ -20,3 +20,5 @@ target_compile_definitions(scenepress_scene PRIVATE BOOST_DLL_USE_STD_FS)
 target_link_libraries(scenepress_scene
     PUBLIC scenepress::sdk Boost::json
     PRIVATE scenepress::types TBB::tbb meshoptimizer::meshoptimizer ${CMAKE_DL_LIBS})
+set_source_files_properties(scenepress/scene/validate.cpp scenepress/scene/decode.cpp scenepress/scene/remap.cpp
+    PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-O3>) # for its vectoriser

@@ -7,3 +7,4 @@ scenepress_use_highway(scenepress_types)
 
 file(GLOB decoders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/scenepress/*.glsl")
 scenepress_embed(scenepress_types ${decoders})
+target_compile_options(scenepress_types PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O3>)

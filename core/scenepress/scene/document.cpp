@@ -1,0 +1,106 @@
+#include "scenepress/scene/document.hpp"
+
+#include "scenepress/scene/error.hpp"
+#include "scenepress/scene/json_lookup.hpp"
+
+#include <cmath>
+
+namespace scenepress {
+
+namespace {
+
+using namespace lookup;
+
+std::string name_of(const boost::json::value& object) {
+    const auto* name = member(object, "name").if_string();
+    return name ? std::string(*name) : "";
+}
+
+/// The most by which a KHR_texture_transform magnifies an error that is bounded in each of u and v.
+double magnification(const boost::json::value& transform) {
+    const auto& scale = items(member(transform, "scale"));
+    const double u = std::abs(number(item(scale, 0), 1));
+    const double v = std::abs(number(item(scale, 1), 1));
+    const double angle = number(member(transform, "rotation"), 0);
+    const double cos = std::abs(std::cos(angle));
+    const double sin = std::abs(std::sin(angle));
+    return std::max(cos * u + sin * v, sin * u + cos * v);
+}
+
+/// Textures can sit anywhere in a material's extensions, under names that contain "Texture".
+double largest_scale(const boost::json::value& value, uint32_t set) {
+    double largest = 0;
+    if (const auto* object = value.if_object()) {
+        for (const auto& [key, child] : *object) {
+            if (key.find("Texture") != std::string_view::npos && member(child, "index").is_number()) {
+                const auto& transform = member(member(child, "extensions"), "KHR_texture_transform");
+                if (number(member(transform, "texCoord"), number(member(child, "texCoord"), 0)) == set) {
+                    largest = std::max(largest, magnification(transform));
+                }
+            } else if (key != "extras") {
+                largest = std::max(largest, largest_scale(child, set));
+            }
+        }
+    }
+    return largest;
+}
+
+} // namespace
+
+Document::Document(boost::json::object json) : json_(std::move(json)) {
+    const auto& meshes = list("meshes");
+    for (size_t mesh = 0; mesh < meshes.size(); ++mesh) {
+        first_primitives_.push_back(meshes_.size());
+        for (const auto& entry : items(member(meshes[mesh], "primitives"))) {
+            if (!entry.is_object()) {
+                throw Error("mesh " + std::to_string(mesh) + ": a primitive is not an object");
+            }
+            meshes_.push_back(mesh);
+        }
+    }
+    first_primitives_.push_back(meshes_.size());
+}
+
+const boost::json::array& Document::list(std::string_view name) const {
+    return items(member(json_, name));
+}
+
+const boost::json::object& Document::primitive(size_t index) const {
+    const size_t mesh = mesh_of(index);
+    return items(member(list("meshes")[mesh], "primitives"))[index - first_primitives_[mesh]].get_object();
+}
+
+std::string Document::mesh_name(size_t primitive) const {
+    return name_of(list("meshes")[mesh_of(primitive)]);
+}
+
+std::string Document::material_name(size_t index) const {
+    const auto* material = primitive(index).if_contains("material");
+    return material ? name_of(item(list("materials"), lookup::index(*material))) : "";
+}
+
+std::string Document::label(size_t primitive) const {
+    const size_t mesh = mesh_of(primitive);
+    const std::string name = mesh_name(primitive);
+    return "mesh " + (name.empty() ? std::to_string(mesh) : '"' + name + '"') + ", primitive " +
+           std::to_string(primitive - first_primitives_[mesh]);
+}
+
+double Document::uv_scale(size_t index, uint32_t set) const {
+    double largest = 1;
+    const auto consider = [&](const boost::json::value& material) {
+        largest = std::max(largest, largest_scale(item(list("materials"), lookup::index(material)), set));
+    };
+    const auto& entry = primitive(index);
+    if (const auto* material = entry.if_contains("material")) {
+        consider(*material);
+    }
+    if (const auto* extensions = entry.if_contains("extensions")) {
+        for (const auto& mapping : items(member(member(*extensions, "KHR_materials_variants"), "mappings"))) {
+            consider(member(mapping, "material"));
+        }
+    }
+    return largest;
+}
+
+} // namespace scenepress

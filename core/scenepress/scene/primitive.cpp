@@ -1,0 +1,141 @@
+#include "scenepress/scene/primitive.hpp"
+
+#include "scenepress/scene/error.hpp"
+#include "scenepress/scene/status.hpp"
+
+namespace scenepress {
+
+namespace {
+
+sp_cluster_layout layout_of_clusters(const TypeRegistry& types, const Stream& stream) {
+    sp_cluster_layout layout{};
+    check(types.cluster(stream.type).layout(&stream.params, stream.buffer.size(), &layout));
+    return layout;
+}
+
+void check_fields(const Stream& stream, const sp_layout& layout) {
+    const auto fits = [&](sp_field field) {
+        return field.width >= 1 && field.width <= 32 &&
+               uint64_t{field.offset} + field.width <= layout.stride * 8ULL;
+    };
+    const bool decodes_to_floats = layout.format.component_type == SP_FLOAT &&
+                                   layout.format.components >= 1 && layout.format.components <= 4 &&
+                                   layout.field_count > 0;
+    if (layout.stride == 0 || layout.field_count > SP_MAX_FIELDS ||
+        !std::all_of(layout.fields, layout.fields + layout.field_count, fits) ||
+        !(stream.is_plain() || decodes_to_floats)) {
+        throw Error("the type `" + stream.type + "` gives an impossible layout");
+    }
+}
+
+void check_elements(Stream& stream, const sp_layout& layout) {
+    check_fields(stream, layout);
+    const bool is_indices = stream.name == SP_INDICES;
+    if (is_indices &&
+        !(stream.is_plain() && stream.buffer && layout.format.components == 1 &&
+          (layout.format.component_type == SP_UINT8 || layout.format.component_type == SP_UINT16 ||
+           layout.format.component_type == SP_UINT32))) {
+        throw Error("must be plain unsigned integers");
+    }
+    if (!is_indices && stream.count > UINT32_MAX) {
+        throw Error("a primitive may have at most 4294967295 vertices");
+    }
+    if (!stream.buffer) {
+        return;
+    }
+    if (stream.count > stream.buffer.size() / layout.stride) {
+        throw Error(std::to_string(stream.buffer.size()) + " bytes cannot hold " +
+                    std::to_string(stream.count) + " elements of " + std::to_string(layout.stride));
+    }
+    stream.buffer = stream.buffer.slice(0, stream.count * layout.stride);
+}
+
+void check_clusters(const Stream& stream, const sp_cluster_layout& layout) {
+    if (layout.clusters != stream.count) {
+        throw Error("its count is " + std::to_string(stream.count) + " but its parameters give " +
+                    std::to_string(layout.clusters));
+    }
+    if (layout.max_vertices > SP_MAX_CLUSTER_VERTICES || layout.max_triangles > SP_MAX_CLUSTER_TRIANGLES) {
+        throw Error("a cluster may have at most 256 vertices and 256 triangles");
+    }
+}
+
+} // namespace
+
+Stream plain_stream(std::string name, sp_format format, uint64_t count, Buffer buffer) {
+    const sp_params params{{format.component_type, format.components, format.normalized, format.columns}};
+    return {std::move(name), SP_PLAIN, params, count, std::move(buffer)};
+}
+
+const Stream* Primitive::find(std::string_view name) const {
+    const auto found = std::ranges::find(streams_, name, &Stream::name);
+    return found == streams_.end() ? nullptr : &*found;
+}
+
+const Stream& Primitive::get(std::string_view name) const {
+    const Stream* stream = find(name);
+    if (!stream) {
+        throw Error("there is no " + std::string(name));
+    }
+    return *stream;
+}
+
+void Primitive::set(Stream stream) {
+    located([&] { return stream.name; },
+            [&] {
+                if (stream.name == SP_CLUSTERS) {
+                    check_clusters(stream, layout_of_clusters(*types_, stream));
+                } else if (stream.name == SP_PACKED) {
+                    types_->storage(stream.type);
+                } else {
+                    check_elements(stream, layout(stream));
+                }
+            });
+    const auto old = std::ranges::find(streams_, stream.name, &Stream::name);
+    if (old == streams_.end()) {
+        streams_.push_back(std::move(stream));
+    } else {
+        *old = std::move(stream);
+    }
+}
+
+void Primitive::remove(std::string_view name) {
+    const auto old = std::ranges::find(streams_, name, &Stream::name);
+    if (old != streams_.end()) {
+        streams_.erase(old);
+    }
+}
+
+uint64_t Primitive::vertex_count() const {
+    const auto attribute = std::ranges::find_if(streams_, &Stream::is_attribute);
+    if (attribute != streams_.end()) {
+        return attribute->count;
+    }
+    const auto clusters = cluster_layout();
+    return clusters ? clusters->vertices : 0;
+}
+
+uint64_t Primitive::triangle_count() const {
+    if (const auto clusters = cluster_layout()) {
+        return clusters->triangles;
+    }
+    const Stream* indices = find(SP_INDICES);
+    return mode_ == SP_TRIANGLES && indices ? indices->count / 3 : 0;
+}
+
+bool Primitive::is_plain() const {
+    return std::ranges::all_of(streams_, &Stream::is_plain);
+}
+
+sp_layout Primitive::layout(const Stream& stream) const {
+    sp_layout result{};
+    check(types_->attribute(stream.type).layout(&stream.params, &result));
+    return result;
+}
+
+std::optional<sp_cluster_layout> Primitive::cluster_layout() const {
+    const Stream* clusters = find(SP_CLUSTERS);
+    return clusters ? std::optional(layout_of_clusters(*types_, *clusters)) : std::nullopt;
+}
+
+} // namespace scenepress

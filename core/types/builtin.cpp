@@ -1,0 +1,30 @@
+#include "builtin.hpp"
+
+#include <scenepress/sdk.hpp>
+
+namespace sp::types {
+
+void add_plain(Plugin& plugin);
+void add_dgf(Plugin& plugin);
+void add_meshlets(Plugin& plugin);
+void add_normal_word(Plugin& plugin);
+void add_uv(Plugin& plugin);
+
+namespace {
+
+void declare(Plugin& plugin) {
+    add_plain(plugin);
+    add_dgf(plugin);
+    add_meshlets(plugin);
+    add_normal_word(plugin);
+    add_uv(plugin);
+}
+
+} // namespace
+
+const sp_plugin& builtin() {
+    static constexpr sp_plugin plugin = entry<declare>();
+    return plugin;
+}
+
+} // namespace sp::types

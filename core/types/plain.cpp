@@ -1,0 +1,55 @@
+#include <scenepress/sdk.hpp>
+#include <scenepress/sdk/glsl.hpp>
+
+namespace sp::glsl {
+#include <scenepress/plain.glsl>
+}
+
+namespace sp::types {
+
+namespace {
+
+constexpr char source[] = {
+#include "plain.glsl.inc"
+};
+
+uint32_t component_size(uint32_t type) {
+    switch (type) {
+    case SP_INT8:
+    case SP_UINT8:
+        return 1;
+    case SP_INT16:
+    case SP_UINT16:
+        return 2;
+    case SP_UINT32:
+    case SP_FLOAT:
+        return 4;
+    default:
+        throw Error("there is no component type " + std::to_string(type));
+    }
+}
+
+sp_layout layout(const sp_params& params) {
+    const sp_format format{params.words[0], params.words[1], params.words[2], params.words[3]};
+    const uint32_t size = component_size(format.component_type);
+    const bool is_vector = format.columns == 1 && format.components >= 1 && format.components <= 4;
+    const bool is_matrix =
+        format.columns >= 2 && format.columns <= 4 && format.components == format.columns * format.columns;
+    if (!is_vector && !is_matrix) {
+        throw Error("elements of " + std::to_string(format.components) + " components in " +
+                    std::to_string(format.columns) + " columns are not possible");
+    }
+    sp_layout result{size * format.components, format, is_vector ? format.components : 0};
+    for (uint32_t f = 0; f < result.field_count; ++f) {
+        result.fields[f] = {f * size * 8, size * 8};
+    }
+    return result;
+}
+
+} // namespace
+
+void add_plain(Plugin& plugin) {
+    plugin.add(glsl::attribute_type<layout, glsl::sp_plain>(SP_PLAIN, source, "sp_plain"));
+}
+
+} // namespace sp::types
