@@ -11,6 +11,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(SCENEPRESS_PLUGIN_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/scenepress")
 
 find_package(Boost 1.86 CONFIG REQUIRED COMPONENTS json)
+find_package(draco CONFIG REQUIRED)
 find_package(glm CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)

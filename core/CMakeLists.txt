@@ -19,6 +19,6 @@ target_include_directories(scenepress_scene PUBLIC "$<BUILD_INTERFACE:${CMAKE_CU
 target_compile_definitions(scenepress_scene PRIVATE BOOST_DLL_USE_STD_FS)
 target_link_libraries(scenepress_scene
     PUBLIC scenepress::sdk Boost::json
-    PRIVATE scenepress::types TBB::tbb meshoptimizer::meshoptimizer ${CMAKE_DL_LIBS})
+    PRIVATE scenepress::types TBB::tbb meshoptimizer::meshoptimizer draco::draco_static ${CMAKE_DL_LIBS})
 set_source_files_properties(scenepress/scene/validate.cpp scenepress/scene/decode.cpp scenepress/scene/remap.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-O3>) # for its vectoriser

@@ -1,0 +1,181 @@
+#include "scenepress/gltf/accessor_writer.hpp"
+
+#include "scenepress/gltf/elements.hpp"
+#include "scenepress/gltf/glb.hpp"
+#include "scenepress/scene/parallel.hpp"
+
+namespace scenepress::gltf {
+namespace {
+
+using Role = NewAccessor::Role;
+using Storage = NewAccessor::Storage;
+
+/// What the JSON and padding of a sparse accessor's second view cost.
+constexpr size_t sparse_overhead = 160;
+
+std::string identity(const NewAccessor& a) {
+    const uint64_t numbers[] = {uint64_t(a.role),
+                                uint64_t(a.storage),
+                                a.format.component_type,
+                                a.format.components,
+                                a.format.normalized,
+                                a.format.columns,
+                                a.count,
+                                a.convert_from,
+                                a.needs_bounds,
+                                reinterpret_cast<uintptr_t>(a.elements.data()),
+                                a.bounds.min.size()};
+    std::string key;
+    for (const auto bytes :
+         {std::as_bytes(std::span<const uint64_t>(numbers)), std::as_bytes(std::span(a.bounds.min)),
+          std::as_bytes(std::span(a.bounds.max))}) {
+        key.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    }
+    return key + a.members;
+}
+
+template <class To, class From>
+Buffer convert(std::span<const From> values) {
+    const Array<To> converted(values.size());
+    std::ranges::transform(values, converted.begin(), [](From value) { return static_cast<To>(value); });
+    return converted.buffer();
+}
+
+Buffer convert_indices(const Buffer& indices, uint32_t from, uint32_t to) {
+    return with_component(from, [&](auto zero) {
+        const auto values = indices.as<decltype(zero)>();
+        return to == SP_UINT16 ? convert<uint16_t>(values) : convert<uint32_t>(values);
+    });
+}
+
+uint32_t sparse_index_type(uint64_t count) {
+    return count <= UINT16_MAX ? SP_UINT16 : SP_UINT32;
+}
+
+/// The indices of the elements that are not zero, if storing those alone saves a quarter.
+std::optional<std::vector<uint32_t>> find_sparse(const NewAccessor& accessor) {
+    const size_t size = element_size(accessor.format);
+    const size_t entry_size = size + component_size({sparse_index_type(accessor.count)});
+    std::vector<uint32_t> indices;
+    for (size_t i = 0; i < accessor.count; ++i) {
+        const auto element = accessor.elements.bytes().subspan(i * size, size);
+        if (std::ranges::any_of(element, [](std::byte byte) { return byte != std::byte{}; })) {
+            indices.push_back(static_cast<uint32_t>(i));
+            if (indices.size() * entry_size + sparse_overhead > accessor.elements.size() * 3 / 4) {
+                return std::nullopt;
+            }
+        }
+    }
+    return indices;
+}
+
+Buffer gather(const NewAccessor& accessor, std::span<const uint32_t> indices) {
+    const size_t size = element_size(accessor.format);
+    const Array<std::byte> values(indices.size() * size);
+    for (size_t i = 0; i < indices.size(); ++i) {
+        std::copy_n(accessor.elements.data() + indices[i] * size, size, &values[i * size]);
+    }
+    return spread(values.buffer(), accessor.format, stored_size(accessor.format));
+}
+
+void write_numbers(JsonText& out, std::string_view key, std::span<const double> numbers) {
+    if (!numbers.empty()) {
+        out.key(key).open('[');
+        for (const double number : numbers) {
+            out.real(number);
+        }
+        out.close(']');
+    }
+}
+
+} // namespace
+
+Bounds bounds_of(const Buffer& elements, const sp_format& format) {
+    return with_component(format.component_type, [&](auto zero) {
+        using T = decltype(zero);
+        const auto values = elements.as<T>();
+        std::vector<T> min(format.components, std::numeric_limits<T>::max());
+        std::vector<T> max(format.components, std::numeric_limits<T>::lowest());
+        for (size_t i = 0; i < values.size(); i += format.components) {
+            for (size_t c = 0; c < format.components; ++c) {
+                min[c] = std::min(min[c], values[i + c]);
+                max[c] = std::max(max[c], values[i + c]);
+            }
+        }
+        return Bounds{{min.begin(), min.end()}, {max.begin(), max.end()}};
+    });
+}
+
+size_t AccessorWriter::add(NewAccessor accessor) {
+    const auto [known, is_new] = known_.try_emplace(identity(accessor), first_ + entries_.size());
+    if (is_new) {
+        entries_.push_back({std::move(accessor)});
+    }
+    return known->second;
+}
+
+void AccessorWriter::prepare() {
+    parallel_for(entries_.size(), entries_.size() / 256 + 1, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) {
+            prepare(entries_[i]);
+        }
+    });
+}
+
+void AccessorWriter::prepare(Entry& entry) {
+    NewAccessor& accessor = entry.accessor;
+    if (accessor.needs_bounds && accessor.bounds.min.empty()) {
+        accessor.bounds = bounds_of(accessor.elements, accessor.format);
+    }
+    if (accessor.storage == Storage::none) {
+        return;
+    }
+    if (accessor.role == Role::indices) {
+        entry.stored = accessor.convert_from ? convert_indices(accessor.elements, accessor.convert_from,
+                                                               accessor.format.component_type)
+                                             : accessor.elements;
+    } else if (const auto indices = accessor.role == Role::morph ? find_sparse(accessor) : std::nullopt) {
+        entry.sparse_indices =
+            convert_indices(Buffer::copy_of(*indices), SP_UINT32, sparse_index_type(accessor.count));
+        entry.stored = gather(accessor, *indices);
+    } else if (accessor.storage == Storage::any) {
+        entry.stride = round_up(stored_size(accessor.format), 4);
+        entry.stored = spread(accessor.elements, accessor.format, entry.stride);
+    }
+}
+
+void AccessorWriter::write_storage(const Entry& entry, JsonText& out, BufferWriter& buffer) {
+    if (!entry.sparse_indices) {
+        const ViewTarget target = entry.accessor.role == Role::indices ? index_target : vertex_target;
+        out.key("bufferView").integer(buffer.add(entry.stored, {.target = target, .stride = entry.stride}));
+        return;
+    }
+    const uint32_t type = sparse_index_type(entry.accessor.count);
+    out.key("sparse").open('{').key("count").integer(entry.sparse_indices.size() / component_size({type}));
+    out.key("indices").open('{').key("bufferView").integer(buffer.add(entry.sparse_indices, {}));
+    out.key("componentType").integer(type).close('}');
+    out.key("values").open('{').key("bufferView").integer(buffer.add(entry.stored, {})).close('}').close('}');
+}
+
+void AccessorWriter::write(JsonText& out, BufferWriter& buffer) const {
+    for (const Entry& entry : entries_) {
+        const NewAccessor& accessor = entry.accessor;
+        out.open('{');
+        if (entry.stored.size()) {
+            write_storage(entry, out, buffer);
+        }
+        out.key("componentType").integer(accessor.format.component_type);
+        if (accessor.format.normalized) {
+            out.key("normalized").raw("true");
+        }
+        out.key("count").integer(accessor.count).key("type").string(type_name(accessor.format));
+        write_numbers(out, "min", accessor.bounds.min);
+        write_numbers(out, "max", accessor.bounds.max);
+        if (!accessor.members.empty()) {
+            out.raw(accessor.members);
+        }
+        out.close('}');
+    }
+}
+
+} // namespace scenepress::gltf

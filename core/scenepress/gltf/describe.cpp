@@ -1,0 +1,130 @@
+#include "scenepress/gltf/describe.hpp"
+
+#include "scenepress/gltf/elements.hpp"
+#include "scenepress/gltf/streams.hpp"
+#include "scenepress/scene/decode.hpp"
+
+#include <array>
+
+namespace scenepress::gltf {
+namespace {
+
+using Role = NewAccessor::Role;
+using Storage = NewAccessor::Storage;
+
+constexpr sp_format float3{SP_FLOAT, 3, 0, 1};
+
+std::string_view semantic(std::string_view name) {
+    return name.starts_with(target_prefix) ? name.substr(name.find('/', target_prefix.size()) + 1) : name;
+}
+
+NewAccessor describe_indices(const Primitive& primitive, const Stream* indices) {
+    // The largest value of each type is reserved for restarting strips.
+    const uint32_t type = primitive.vertex_count() <= UINT16_MAX ? SP_UINT16 : SP_UINT32;
+    NewAccessor accessor{.role = Role::indices,
+                         .format = {type, 1, 0, 1},
+                         .count = indices ? indices->count : primitive.triangle_count() * 3};
+    if (indices && primitive.is_plain()) {
+        const uint32_t present = plain_format(*indices).component_type;
+        accessor.storage = Storage::any;
+        accessor.elements = indices->buffer;
+        accessor.convert_from = present == type ? 0 : present;
+    }
+    return accessor;
+}
+
+class AttributeDescriber {
+public:
+    explicit AttributeDescriber(const Primitive& primitive)
+        : primitive_(primitive), is_plain_(primitive.is_plain()) {}
+
+    NewAccessor operator()(const Stream& stream) {
+        NewAccessor accessor{.role = stream.name.starts_with(target_prefix) ? Role::morph : Role::attribute,
+                             .format = primitive_.layout(stream).format,
+                             .count = stream.count,
+                             .needs_bounds = semantic(stream.name) == "POSITION"};
+        const bool readable = stream.is_plain() && stream.buffer;
+        if (is_plain_ || (readable && accessor.role == Role::morph)) {
+            accessor.storage = is_plain_ ? Storage::any : Storage::sparse_only;
+            accessor.elements = stream.buffer;
+        } else if (accessor.needs_bounds) {
+            accessor.bounds =
+                bounds_of(readable ? stream.buffer : decoded().get(stream.name).buffer, accessor.format);
+        }
+        return accessor;
+    }
+
+private:
+    const Primitive& decoded() { return decoded_ ? *decoded_ : decoded_.emplace(decode(primitive_)); }
+
+    const Primitive& primitive_;
+    bool is_plain_;
+    std::optional<Primitive> decoded_;
+};
+
+} // namespace
+
+NamedAccessors describe(const Primitive& primitive) {
+    NamedAccessors accessors;
+    const auto clusters = primitive.cluster_layout();
+    if (clusters && clusters->has_positions) {
+        const Bounds box{{clusters->min, clusters->min + 3}, {clusters->max, clusters->max + 3}};
+        accessors.emplace_back("POSITION",
+                               NewAccessor{.format = float3, .count = clusters->vertices, .bounds = box});
+    }
+    AttributeDescriber describe_attribute(primitive);
+    for (const Stream& stream : primitive.streams()) {
+        if (stream.is_attribute()) {
+            accessors.emplace_back(stream.name, describe_attribute(stream));
+        }
+    }
+    if (const Stream* indices = primitive.find(SP_INDICES); indices || clusters) {
+        accessors.emplace_back(SP_INDICES, describe_indices(primitive, indices));
+    }
+    return accessors;
+}
+
+NewAccessor still_positions(uint64_t vertex_count) {
+    return {.role = Role::morph, .format = float3, .count = vertex_count, .bounds = {{0, 0, 0}, {0, 0, 0}}};
+}
+
+bool is_quantized(std::string_view name, const sp_format& format) {
+    if (format.component_type == SP_FLOAT) {
+        return false;
+    }
+    const std::string_view kind = semantic(name);
+    if (kind.starts_with("TEXCOORD_")) {
+        const bool is_signed = format.component_type == SP_INT8 || format.component_type == SP_INT16;
+        return !format.normalized || (is_signed && kind == name);
+    }
+    return kind == "POSITION" || kind == "NORMAL" || kind == "TANGENT";
+}
+
+bool is_empty(const Primitive& primitive) {
+    const Stream* indices = primitive.find(SP_INDICES);
+    return primitive.vertex_count() == 0 || (indices && indices->count == 0) ||
+           (primitive.mode() == SP_TRIANGLES && primitive.triangle_count() == 0);
+}
+
+Primitive stand_in_for(const Primitive& empty) {
+    Primitive primitive(empty.types());
+    const auto set = [&](const std::string& name, const sp_format& format, uint64_t count,
+                         std::array<float, 16> values) {
+        primitive.set(plain_stream(name, format, count,
+                                   Buffer::copy_of(values).slice(0, element_size(format) * count)));
+    };
+    set("POSITION", float3, 1, {});
+    for (const Stream& stream : empty.streams()) {
+        if (stream.name == "NORMAL" || stream.name == "WEIGHTS_0") {
+            set(stream.name, {SP_FLOAT, stream.name == "NORMAL" ? 3U : 4U, 0, 1}, 1, {1});
+        } else if (stream.name == "TANGENT") {
+            set(stream.name, {SP_FLOAT, 4, 0, 1}, 1, {0, 1, 0, 1});
+        } else if (stream.is_attribute()) {
+            set(stream.name, empty.layout(stream).format, 1, {});
+        }
+    }
+    set(SP_INDICES, {SP_UINT16, 1, 0, 1}, 3, {});
+    return primitive;
+}
+
+} // namespace scenepress::gltf

@@ -1,0 +1,70 @@
+#include "scenepress/gltf/draco.hpp"
+
+#include "scenepress/gltf/elements.hpp"
+
+#include <draco/compression/decode.h>
+
+namespace scenepress::gltf {
+namespace {
+
+template <class T>
+Buffer read_attribute(const draco::PointAttribute& attribute, uint32_t count, uint32_t components) {
+    const Array<T> values(size_t{count} * components);
+    const bool same_format = attribute.data_type() == draco::DT_FLOAT32 && std::is_same_v<T, float> &&
+                             attribute.num_components() == components;
+    for (uint32_t i = 0; i < count; ++i) {
+        const draco::AttributeValueIndex index = attribute.mapped_index(draco::PointIndex(i));
+        T* const element = &values[size_t{i} * components];
+        if (index.value() >= attribute.size()) {
+            throw Error("its Draco data is damaged");
+        }
+        if (same_format) {
+            std::copy_n(reinterpret_cast<const T*>(attribute.GetAddress(index)), components, element);
+        } else if (!attribute.ConvertValue(index, static_cast<int8_t>(components), element)) {
+            throw Error("a Draco attribute does not fit its accessor's component type");
+        }
+    }
+    return values.buffer();
+}
+
+Stream read_faces(const draco::Mesh& mesh) {
+    const Array<uint32_t> indices(size_t{mesh.num_faces()} * 3);
+    for (uint32_t i = 0; i < mesh.num_faces(); ++i) {
+        std::ranges::transform(mesh.face(draco::FaceIndex(i)), &indices[size_t{i} * 3],
+                               [](draco::PointIndex corner) { return corner.value(); });
+    }
+    return plain_stream(SP_INDICES, {SP_UINT32, 1, 0, 1}, indices.size(), indices.buffer());
+}
+
+} // namespace
+
+void read_draco(const Source& source, const json::object& extension, const json::object& attributes,
+                Primitive& primitive) {
+    const std::string_view bytes = source.view(integer_at(extension, "bufferView")).text();
+    draco::DecoderBuffer buffer;
+    buffer.Init(bytes.data(), bytes.size());
+    const auto decoded = draco::Decoder().DecodePointCloudFromBuffer(&buffer);
+    if (!decoded.ok()) {
+        throw Error("its Draco data is damaged: " + decoded.status().error_msg_string());
+    }
+    const draco::PointCloud& points = *decoded.value();
+    for (const auto& member : object_at(extension, "attributes")) {
+        const std::string name = member.key();
+        const auto* attribute =
+            points.GetAttributeByUniqueId(static_cast<uint32_t>(to_integer(member.value(), name)));
+        if (!attribute) {
+            throw Error("its Draco data lacks " + name);
+        }
+        const sp_format format = accessor_format(source.accessor(integer_at(attributes, name)));
+        const Buffer values = with_component(format.component_type, [&](auto zero) {
+            return read_attribute<decltype(zero)>(*attribute, points.num_points(), format.components);
+        });
+        primitive.set(plain_stream(name, format, points.num_points(), values));
+    }
+    if (const auto* mesh = dynamic_cast<const draco::Mesh*>(&points);
+        mesh && primitive.mode() == SP_TRIANGLES) {
+        primitive.set(read_faces(*mesh));
+    }
+}
+
+} // namespace scenepress::gltf

@@ -1,0 +1,125 @@
+#include "scenepress/gltf/elements.hpp"
+
+#include "scenepress/gltf/glb.hpp"
+
+#include <cstring>
+
+namespace scenepress::gltf {
+namespace {
+
+struct Shape {
+    std::string_view name;
+    uint32_t components;
+    uint32_t columns;
+};
+
+constexpr Shape shapes[] = {{"SCALAR", 1, 1}, {"VEC2", 2, 1}, {"VEC3", 3, 1}, {"VEC4", 4, 1},
+                            {"MAT2", 4, 2},   {"MAT3", 9, 3}, {"MAT4", 16, 4}};
+
+struct Spacing {
+    size_t element;
+    size_t column;
+};
+
+Spacing tight(const sp_format& format) {
+    return {element_size(format), element_size(format) / format.columns};
+}
+
+Spacing stored(const sp_format& format, size_t stride) {
+    return {stride, stored_size(format) / format.columns};
+}
+
+/// A `Size` that is not 0 lets the compiler inline the copies.
+template <size_t Size>
+void copy_runs(std::byte* to, size_t to_stride, const std::byte* from, size_t from_stride, size_t count,
+               size_t size) {
+    for (size_t i = 0; i < count; ++i) {
+        std::memcpy(to + i * to_stride, from + i * from_stride, Size ? Size : size);
+    }
+}
+
+void copy_elements(std::byte* to, Spacing target, const std::byte* from, Spacing source,
+                   const sp_format& format, size_t count) {
+    const size_t size = tight(format).column;
+    const auto copy = size == 3    ? copy_runs<3>
+                      : size == 6  ? copy_runs<6>
+                      : size == 8  ? copy_runs<8>
+                      : size == 12 ? copy_runs<12>
+                                   : copy_runs<0>;
+    for (size_t column = 0; count && column < format.columns; ++column) {
+        copy(to + column * target.column, target.element, from + column * source.column, source.element,
+             count, size);
+    }
+}
+
+} // namespace
+
+size_t component_size(const sp_format& format) {
+    return with_component(format.component_type, [](auto zero) { return sizeof(zero); });
+}
+
+size_t element_size(const sp_format& format) {
+    return component_size(format) * format.components;
+}
+
+size_t stored_size(const sp_format& format) {
+    const size_t column = element_size(format) / format.columns;
+    return format.columns == 1 ? column : round_up(column, 4) * format.columns;
+}
+
+sp_format accessor_format(const json::object& accessor) {
+    const std::string_view name = text_at(accessor, "type");
+    const Shape* shape = std::ranges::find(shapes, name, &Shape::name);
+    if (shape == std::end(shapes)) {
+        throw Error("glTF has no accessor type \"" + std::string(name) + '"');
+    }
+    const auto type =
+        static_cast<uint32_t>(std::min<uint64_t>(integer_at(accessor, "componentType"), UINT32_MAX));
+    const bool can_normalize = with_component(type, [](auto zero) { return sizeof(zero) < 4; });
+    return {type, shape->components, can_normalize && flag_at(accessor, "normalized"), shape->columns};
+}
+
+sp_format plain_format(const Stream& stream) {
+    const uint32_t* words = stream.params.words;
+    return {words[0], words[1], words[2], words[3]};
+}
+
+std::string_view type_name(const sp_format& format) {
+    for (const Shape& shape : shapes) {
+        if (shape.components == format.components && shape.columns == format.columns) {
+            return shape.name;
+        }
+    }
+    throw Error("glTF has no accessor type with " + std::to_string(format.components) + " components");
+}
+
+Buffer tighten(const Buffer& bytes, const sp_format& format, uint64_t count, size_t stride) {
+    const size_t size = element_size(format);
+    if (stride < stored_size(format)) {
+        throw Error("a stride of " + std::to_string(stride) + " is less than its elements' size");
+    }
+    const uint64_t needed = count ? (count - 1) * stride + stored_size(format) : 0;
+    if (needed > bytes.size()) {
+        throw Error("its " + std::to_string(count) + " elements need " + std::to_string(needed) +
+                    " bytes, but its buffer view has " + std::to_string(bytes.size()) + " for them");
+    }
+    if (stride == size && reinterpret_cast<uintptr_t>(bytes.data()) % component_size(format) == 0) {
+        return bytes.slice(0, needed);
+    }
+    const Array<std::byte> elements(count * size);
+    copy_elements(elements.data(), tight(format), bytes.data(), stored(format, stride), format, count);
+    return elements.buffer();
+}
+
+Buffer spread(const Buffer& elements, const sp_format& format, size_t stride) {
+    if (stride == element_size(format)) {
+        return elements;
+    }
+    const size_t count = elements.size() / element_size(format);
+    const Array<std::byte> bytes(count * stride);
+    std::ranges::fill(bytes, std::byte{});
+    copy_elements(bytes.data(), stored(format, stride), elements.data(), tight(format), format, count);
+    return bytes.buffer();
+}
+
+} // namespace scenepress::gltf

@@ -1,0 +1,206 @@
+#include "scenepress/gltf/other_data.hpp"
+
+#include "scenepress/gltf/elements.hpp"
+#include "scenepress/gltf/extensions.hpp"
+#include "scenepress/gltf/media_types.hpp"
+#include "scenepress/gltf/uri.hpp"
+
+#include <scenepress/sdk/references.hpp>
+
+namespace scenepress::gltf {
+namespace {
+
+enum class Fate : uint8_t { dropped, renumbered, pinned };
+
+constexpr size_t hole = SIZE_MAX;
+
+size_t index_in(const json::value& reference) {
+    return to_integer(reference, "index");
+}
+
+/// Rewrites the references to a list, and returns the old index of each new item, or `hole`.
+std::vector<size_t> renumber(json::value& root, std::string_view list, std::span<const Fate> fates) {
+    std::vector<size_t> olds;
+    std::vector<size_t> news(fates.size());
+    for (size_t i = 0; i < fates.size(); ++i) {
+        if (fates[i] == Fate::pinned) {
+            olds.resize(i + 1, hole);
+            olds[i] = news[i] = i;
+        }
+    }
+    for (size_t i = 0, next = 0; i < fates.size(); ++i) {
+        if (fates[i] == Fate::renumbered) {
+            while (next < olds.size() && olds[next] != hole) {
+                ++next;
+            }
+            olds.resize(std::max(olds.size(), next + 1));
+            olds[next] = i;
+            news[i] = next;
+        }
+    }
+    sp::for_each_reference(root, list,
+                           [&](json::value& reference) { reference = news[index_in(reference)]; });
+    return olds;
+}
+
+void set_list(json::value& root, std::string_view name, json::array items) {
+    if (!items.empty()) {
+        root.get_object()[name] = std::move(items);
+    }
+}
+
+class Keeper {
+public:
+    Keeper(json::value& root, const Source& source, const GeometryReader& geometry)
+        : root_(root), source_(source), geometry_(geometry),
+          guesses_(possible_references(root.get_object())) {
+        for (size_t i = 0; i < source.views().size(); ++i) {
+            const bool pinned = geometry.uses_view(i) ? guesses_.views.contains(i) : guesses_.any.contains(i);
+            views_.push_back({source.view(i), &source.views()[i].get_object()});
+            view_fates_.push_back(pinned || !geometry.uses_view(i) ? Fate::pinned : Fate::dropped);
+            view_is_guessed_.push_back(pinned);
+        }
+    }
+
+    /// Returns how many of the geometry's accessors stay only because of a guess.
+    size_t keep_accessors() {
+        std::vector<Fate> fates;
+        size_t guessed = 0;
+        for (size_t i = 0; i < source_.accessors().size(); ++i) {
+            fates.push_back(geometry_.uses_accessor(i) ? Fate::dropped : Fate::pinned);
+        }
+        sp::for_each_reference(root_, "/accessors", [&](const json::value& reference) {
+            fates[index_in(reference)] = Fate::renumbered;
+        });
+        for (auto i = guesses_.any.begin(); i != guesses_.any.end() && *i < fates.size(); ++i) {
+            guessed += fates[*i] == Fate::dropped && source_.accessor(*i).contains("bufferView");
+            fates[*i] = Fate::pinned;
+        }
+        json::array accessors(root_.storage());
+        for (const size_t old : renumber(root_, "/accessors", fates)) {
+            accessors.push_back(
+                old == hole ? json::object{{"componentType", +SP_UINT8}, {"count", 1}, {"type", "SCALAR"}}
+                            : keep_accessor(old));
+        }
+        set_list(root_, "accessors", std::move(accessors));
+        return guessed;
+    }
+
+    /// Their views come last, so that a writer can leave them out without renumbering others.
+    void keep_images(InputFiles& files) {
+        size_t index = 0;
+        sp::for_each_at(root_, "/images/*", [&](json::value& image) {
+            located(place("image", index++), [&] { keep_image(image.get_object(), files); });
+        });
+    }
+
+    std::vector<Buffer> keep_views() {
+        sp::for_each_reference(root_, "/bufferViews",
+                               [&](const json::value& view) { release(index_in(view), Fate::renumbered); });
+        json::array descriptions(root_.storage());
+        std::vector<Buffer> bytes;
+        for (const size_t old : renumber(root_, "/bufferViews", view_fates_)) {
+            const View view = old == hole ? View{Array<std::byte>(0).buffer()} : views_[old];
+            json::object description = view.json ? *view.json : json::object();
+            take_storage_extensions(description);
+            for (const std::string_view key : {"buffer", "byteOffset", "byteLength"}) {
+                description.stable_erase(key);
+            }
+            descriptions.push_back(std::move(description));
+            bytes.push_back(view.bytes);
+        }
+        set_list(root_, "bufferViews", std::move(descriptions));
+        return bytes;
+    }
+
+private:
+    struct View {
+        Buffer bytes;
+        const json::object* json = nullptr;
+    };
+
+    size_t add_view(View view) {
+        views_.push_back(std::move(view));
+        view_fates_.push_back(Fate::renumbered);
+        view_is_guessed_.push_back(false);
+        return views_.size() - 1;
+    }
+
+    /// A view whose user is known need not keep its index.
+    void release(size_t view, Fate fate) {
+        if (!view_is_guessed_[view]) {
+            view_fates_[view] = fate;
+        }
+    }
+
+    json::object keep_accessor(size_t index) {
+        json::value value = source_.accessor(index);
+        json::object& accessor = value.get_object();
+        take_storage_extensions(accessor);
+        if (!accessor.contains("bufferView") && !accessor.contains("sparse")) {
+            return std::move(accessor);
+        }
+        const Stream stream = source_.stream(index, "");
+        bool amid_geometry = false;
+        for (const std::string_view path : {"/bufferView", "/sparse/*/bufferView"}) {
+            sp::for_each_at(value, path, [&](const json::value& view) {
+                amid_geometry |=
+                    view_fates_[checked_index(index_in(view), source_.views().size(), "buffer views")] ==
+                    Fate::dropped;
+            });
+        }
+        if (amid_geometry) {
+            const sp_format format = plain_format(stream);
+            accessor.stable_erase("byteOffset");
+            accessor.stable_erase("sparse");
+            accessor["bufferView"] = add_view({spread(stream.buffer, format, stored_size(format))});
+        }
+        return std::move(accessor);
+    }
+
+    void keep_image(json::object& image, InputFiles& files) {
+        View view;
+        if (image.contains("bufferView")) {
+            const size_t old = integer_at(image, "bufferView");
+            view = views_[old];
+            release(old, Fate::dropped);
+        } else if (image.contains("uri")) {
+            view.bytes = open_uri(files, text_at(image, "uri"));
+        } else {
+            throw Error("has neither a `uri` nor a `bufferView`");
+        }
+        if (view.bytes.size() == 0) {
+            throw Error("is empty: " + std::string(text_at(image, "uri").substr(0, 200)));
+        }
+        image.stable_erase("uri");
+        if (const MediaType* type = recognize_image(view.bytes.text())) {
+            image["mimeType"] = type->name;
+        } else if (text_at(image, "mimeType").empty()) {
+            image["mimeType"] = "application/octet-stream";
+        }
+        image["bufferView"] = add_view(std::move(view));
+    }
+
+    json::value& root_;
+    const Source& source_;
+    const GeometryReader& geometry_;
+    PossibleReferences guesses_;
+    std::vector<View> views_;
+    std::vector<Fate> view_fates_;
+    std::vector<bool> view_is_guessed_;
+};
+
+} // namespace
+
+std::vector<Buffer> keep_other_data(json::value& root, const Source& source, const GeometryReader& geometry,
+                                    InputFiles& files, const NoteSink& note) {
+    Keeper keeper(root, source, geometry);
+    if (const size_t guessed = keeper.keep_accessors(); guessed && note) {
+        note("geometry accessors also kept uncompressed, since an unknown extension may refer to them",
+             guessed);
+    }
+    keeper.keep_images(files);
+    return keeper.keep_views();
+}
+
+} // namespace scenepress::gltf

@@ -1,0 +1,161 @@
+#include "scenepress/gltf/read_geometry.hpp"
+
+#include "scenepress/gltf/draco.hpp"
+#include "scenepress/gltf/elements.hpp"
+#include "scenepress/gltf/extensions.hpp"
+#include "scenepress/gltf/json_text.hpp"
+#include "scenepress/gltf/streams.hpp"
+#include "scenepress/gltf/topology.hpp"
+#include "scenepress/scene/document.hpp"
+#include "scenepress/scene/parallel.hpp"
+
+#include <scenepress/sdk/references.hpp>
+
+#include <unordered_map>
+
+namespace scenepress::gltf {
+namespace {
+
+json::value take_description(json::object& primitive) {
+    json::object description = take_storage_extensions(primitive);
+    for (const std::string_view key : {"attributes", "indices", "targets", "mode"}) {
+        if (primitive.contains(key)) {
+            description[key] = take(primitive, key);
+        }
+    }
+    return description;
+}
+
+Stream read_index_list(const Source& source, uint64_t accessor) {
+    Stream indices = source.stream(accessor, SP_INDICES);
+    const sp_format format = plain_format(indices);
+    const uint32_t type = format.component_type;
+    if (format.components != 1 || format.normalized ||
+        (type != SP_UINT8 && type != SP_UINT16 && type != SP_UINT32)) {
+        throw Error("accessor " + std::to_string(accessor) + ": indices must be unsigned integers");
+    }
+    return indices;
+}
+
+void require_equal_counts(const Primitive& primitive) {
+    for (const Stream& stream : primitive.streams()) {
+        if (stream.is_attribute() && stream.count != primitive.vertex_count()) {
+            throw Error(stream.name + " has " + std::to_string(stream.count) + " elements, but there are " +
+                        std::to_string(primitive.vertex_count()) + " vertices");
+        }
+    }
+}
+
+} // namespace
+
+GeometryReader::GeometryReader(json::object& root, const Source& source)
+    : source_(source), accessor_users_(source.accessors().size()), used_views_(source.views().size()) {
+    std::unordered_map<std::string, size_t> known;
+    for (size_t mesh = 0; mesh < array_at(root, "meshes").size(); ++mesh) {
+        located(place("mesh", mesh), [&] {
+            sp::for_each_at(root["meshes"].get_array()[mesh], "/primitives/*", [&](json::value& primitive) {
+                json::value description = take_description(primitive.get_object());
+                const auto [entry, is_new] =
+                    known.try_emplace(JsonText().value(description).text(), descriptions_.size());
+                if (is_new) {
+                    record_uses(description);
+                    descriptions_.push_back({std::move(description), description_of_.size()});
+                }
+                description_of_.push_back(entry->second);
+            });
+        });
+    }
+}
+
+void GeometryReader::record_uses(const json::value& description) {
+    const auto use_view = [&](const json::value& view) {
+        used_views_[checked_index(to_integer(view, "bufferView"), used_views_.size(), "buffer views")] = true;
+    };
+    const auto use_accessor = [&](const json::value& accessor) {
+        const size_t index =
+            checked_index(to_integer(accessor, "accessor"), accessor_users_.size(), "accessors");
+        ++accessor_users_[index];
+        sp::for_each_at(source_.accessors()[index], "/bufferView", use_view);
+        sp::for_each_at(source_.accessors()[index], "/sparse/*/bufferView", use_view);
+    };
+    for (const std::string_view path : {"/attributes/*", "/indices", "/targets/*/*"}) {
+        sp::for_each_at(description, path, use_accessor);
+    }
+    sp::for_each_at(description, "/KHR_draco_mesh_compression/bufferView", use_view);
+    sp::for_each_at(description, "/SCENEPRESS_geometry/streams/*/bufferView", use_view);
+}
+
+void GeometryReader::read_plain(const json::object& description, Primitive& primitive) const {
+    const json::object& attributes = object_at(description, "attributes");
+    for (const auto& member : attributes) {
+        if (!Stream{member.key()}.is_attribute() || member.key().starts_with(target_prefix)) {
+            throw Error("an attribute cannot be named \"" + std::string(member.key()) + '"');
+        }
+    }
+    if (description.contains(draco_extension)) {
+        read_draco(source_, object_at(description, draco_extension), attributes, primitive);
+    }
+    const auto read_all = [&](const json::object& accessors, const std::string& prefix) {
+        for (const auto& member : accessors) {
+            if (std::string name = prefix + std::string(member.key()); !primitive.find(name)) {
+                primitive.set(source_.stream(to_integer(member.value(), member.key()), std::move(name)));
+            }
+        }
+    };
+    read_all(attributes, "");
+    for (size_t i = 0; const json::value& target : array_at(description, "targets")) {
+        read_all(to_object(target, "targets"), std::string(target_prefix) + std::to_string(i++) + "/");
+    }
+    if (description.contains("indices") && !primitive.find(SP_INDICES)) {
+        primitive.set(read_index_list(source_, integer_at(description, "indices")));
+    }
+    require_equal_counts(primitive);
+}
+
+Primitive GeometryReader::read_one(const json::object& description, const TypeRegistry& types,
+                                   const NoteSink& note) const {
+    const uint64_t mode = integer_at(description, "mode", SP_TRIANGLES);
+    if (mode > triangle_fan) {
+        throw Error("glTF has no primitive mode " + std::to_string(mode));
+    }
+    Primitive primitive(types, static_cast<uint32_t>(std::min<uint64_t>(mode, SP_TRIANGLES)));
+    if (description.contains(geometry_extension)) {
+        read_streams(source_, object_at(description, geometry_extension), primitive);
+        return primitive;
+    }
+    read_plain(description, primitive);
+    if (mode >= SP_TRIANGLES) {
+        if (const uint64_t stray = make_triangle_list(primitive, static_cast<uint32_t>(mode));
+            stray && note) {
+            note("corners that made no whole triangle dropped", stray);
+        }
+    }
+    const Stream* indices = primitive.find(SP_INDICES);
+    const json::value* positions = object_at(description, "attributes").if_contains("POSITION");
+    if (indices && positions && indices->count < primitive.vertex_count() &&
+        accessor_users_[to_integer(*positions, "POSITION")] > 1) {
+        drop_unused_vertices(primitive);
+    }
+    return primitive;
+}
+
+std::vector<std::shared_ptr<const Primitive>>
+GeometryReader::read(const Document& document, const TypeRegistry& types, const NoteSink& note) const {
+    std::vector<std::shared_ptr<const Primitive>> distinct(descriptions_.size());
+    parallel_each(distinct.size(), [&](size_t i) {
+        located([&] { return document.label(descriptions_[i].first_primitive); },
+                [&] {
+                    distinct[i] = std::make_shared<Primitive>(
+                        read_one(descriptions_[i].json.get_object(), types, note));
+                    validate(*distinct[i]);
+                });
+    });
+    std::vector<std::shared_ptr<const Primitive>> primitives;
+    primitives.reserve(description_of_.size());
+    for (const size_t description : description_of_) {
+        primitives.push_back(distinct[description]);
+    }
+    return primitives;
+}
+
+} // namespace scenepress::gltf

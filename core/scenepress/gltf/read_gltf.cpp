@@ -1,0 +1,32 @@
+#include "scenepress/gltf/check_document.hpp"
+#include "scenepress/gltf/extensions.hpp"
+#include "scenepress/gltf/glb.hpp"
+#include "scenepress/gltf/gltf.hpp"
+#include "scenepress/gltf/other_data.hpp"
+#include "scenepress/io/utf8.hpp"
+#include "scenepress/scene/document.hpp"
+
+namespace scenepress {
+
+Scene read_gltf(InputFiles& files, const TypeRegistry& types, const NoteSink& note) {
+    using namespace gltf;
+    const Buffer file = files.open();
+    return located([&] { return to_text(files.path()); },
+                   [&] {
+                       const Container container = split_container(file);
+                       json::value root = parse_json(container.json.text());
+                       check_document(root);
+                       accept_extensions(root.get_object());
+
+                       const Source source(root.get_object(), container.binary, files);
+                       const GeometryReader geometry(root.get_object(), source);
+                       std::vector<Buffer> views = keep_other_data(root, source, geometry, files, note);
+
+                       Scene scene(std::make_shared<const Document>(std::move(root.get_object())));
+                       scene.views = std::move(views);
+                       scene.primitives = geometry.read(*scene.document, types, note);
+                       return scene;
+                   });
+}
+
+} // namespace scenepress

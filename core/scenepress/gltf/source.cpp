@@ -1,0 +1,155 @@
+#include "scenepress/gltf/source.hpp"
+
+#include "scenepress/gltf/elements.hpp"
+#include "scenepress/gltf/meshopt.hpp"
+#include "scenepress/gltf/uri.hpp"
+#include "scenepress/scene/parallel.hpp"
+
+#include <cstring>
+
+namespace scenepress::gltf {
+namespace {
+
+constexpr uint64_t free_expansion = uint64_t{256} << 20;
+constexpr uint64_t max_expansion_ratio = 2048;
+constexpr uint64_t max_stride = 256;
+
+json::array take_array(json::object& root, std::string_view key) {
+    json::value value = take(root, key);
+    return std::move(value.is_array() ? value.get_array() : value.emplace_array());
+}
+
+/// Null for a buffer that only stands in for meshopt's decoded data.
+Buffer open_buffer(const json::object& buffer, const Buffer& without_uri, InputFiles& files) {
+    if (const json::object* meshopt = find_meshopt(buffer); meshopt && flag_at(*meshopt, "fallback")) {
+        return {};
+    }
+    const Buffer bytes = buffer.contains("uri") ? open_uri(files, text_at(buffer, "uri")) : without_uri;
+    if (const uint64_t length = integer_at(buffer, "byteLength"); bytes && bytes.size() < length) {
+        throw Error("its data is cut short: it has " + std::to_string(bytes.size()) + " of " +
+                    std::to_string(length) + " bytes");
+    }
+    return bytes;
+}
+
+Buffer range_of(const json::object& range, std::span<const Buffer> buffers) {
+    const size_t index = checked_index(integer_at(range, "buffer"), buffers.size(), "buffers");
+    const uint64_t offset = integer_at(range, "byteOffset", 0);
+    const uint64_t length = integer_at(range, "byteLength");
+    if (offset + length > buffers[index].size() || !buffers[index]) {
+        throw Error("it ends at byte " + std::to_string(offset + length) + ", but buffer " +
+                    std::to_string(index) + " has " + std::to_string(buffers[index].size()));
+    }
+    return buffers[index].slice(offset, length);
+}
+
+} // namespace
+
+Source::Source(json::object& root, const Buffer& glb_binary, InputFiles& files)
+    : views_(take_array(root, "bufferViews")), accessors_(take_array(root, "accessors")),
+      view_bytes_(views_.size()), loaded_(accessors_.size()), expansion_limit_(free_expansion) {
+    std::vector<Buffer> buffers;
+    for (const json::value& buffer : take_array(root, "buffers")) {
+        buffers.push_back(located(place("buffer", buffers.size()), [&] {
+            return open_buffer(buffer.get_object(), buffers.empty() ? glb_binary : Buffer(), files);
+        }));
+        expansion_limit_ += buffers.back().size() * max_expansion_ratio;
+    }
+    parallel_for(views_.size(), views_.size() / 256 + 1, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) {
+            view_bytes_[i] =
+                located(place("buffer view", i), [&] { return load_view(views_[i].get_object(), buffers); });
+        }
+    });
+}
+
+Buffer Source::load_view(const json::object& view, std::span<const Buffer> buffers) const {
+    const json::object* meshopt = find_meshopt(view);
+    if (!meshopt) {
+        return range_of(view, buffers);
+    }
+    const Array<std::byte> decoded = expand(meshopt_decoded_size(*meshopt));
+    decode_meshopt(*meshopt, range_of(*meshopt, buffers), decoded);
+    return decoded.buffer();
+}
+
+Array<std::byte> Source::expand(uint64_t size) const {
+    if (size > expansion_limit_ || (expanded_ += size) > expansion_limit_) {
+        throw Error("the file's counts call for more than " + std::to_string(expansion_limit_ >> 20) +
+                    " MiB of data, which its bytes cannot back");
+    }
+    return Array<std::byte>(size);
+}
+
+const json::object& Source::accessor(uint64_t index) const {
+    return accessors_[checked_index(index, accessors_.size(), "accessors")].get_object();
+}
+
+const Buffer& Source::view(uint64_t index) const {
+    return view_bytes_[checked_index(index, views_.size(), "buffer views")];
+}
+
+Buffer Source::bytes_of(const json::object& part) const {
+    const Buffer& bytes = view(integer_at(part, "bufferView"));
+    const size_t offset = std::min<uint64_t>(integer_at(part, "byteOffset", 0), bytes.size());
+    return bytes.slice(offset, bytes.size() - offset);
+}
+
+Stream Source::stream(uint64_t index, std::string name) const {
+    const json::object& description = accessor(index);
+    return located(place("accessor", index), [&] {
+        const sp_format format = accessor_format(description);
+        const uint64_t count = integer_at(description, "count");
+        Loaded& loaded = loaded_[index];
+        const std::scoped_lock lock(loaded.mutex);
+        if (!loaded.elements) {
+            loaded.elements = load_accessor(description, format, count);
+        }
+        return plain_stream(std::move(name), format, count, loaded.elements);
+    });
+}
+
+Buffer Source::load_accessor(const json::object& accessor, const sp_format& format, uint64_t count) const {
+    Buffer dense;
+    if (accessor.contains("bufferView")) {
+        const Buffer bytes = bytes_of(accessor);
+        const uint64_t stride =
+            integer_at(views_[integer_at(accessor, "bufferView")].get_object(), "byteStride", 0);
+        if (stride > max_stride) {
+            throw Error("its buffer view's `byteStride` is over " + std::to_string(max_stride));
+        }
+        dense = tighten(bytes, format, count, stride ? stride : stored_size(format));
+        if (!accessor.contains("sparse")) {
+            return dense;
+        }
+    }
+    const Array<std::byte> elements = expand(count * element_size(format));
+    std::fill(std::ranges::copy(dense.bytes(), elements.begin()).out, elements.end(), std::byte{});
+    if (accessor.contains("sparse")) {
+        apply_sparse(object_at(accessor, "sparse"), format, elements);
+    }
+    return elements.buffer();
+}
+
+void Source::apply_sparse(const json::object& sparse, const sp_format& format,
+                          std::span<std::byte> elements) const {
+    const uint64_t count = integer_at(sparse, "count");
+    const size_t size = element_size(format);
+    const Buffer values = tighten(bytes_of(object_at(sparse, "values")), format, count, stored_size(format));
+    const json::object& part = object_at(sparse, "indices");
+    const uint64_t type = integer_at(part, "componentType");
+    if (type != SP_UINT8 && type != SP_UINT16 && type != SP_UINT32) {
+        throw Error("sparse indices must be unsigned integers");
+    }
+    const sp_format index_format{static_cast<uint32_t>(type), 1, 0, 1};
+    const size_t index_size = element_size(index_format);
+    const Buffer indices = tighten(bytes_of(part), index_format, count, index_size);
+    for (size_t i = 0; i < count; ++i) {
+        uint32_t index = 0;
+        std::memcpy(&index, indices.data() + i * index_size, index_size);
+        checked_index(index, elements.size() / size, "elements that sparse values may replace");
+        std::memcpy(&elements[index * size], values.data() + i * size, size);
+    }
+}
+
+} // namespace scenepress::gltf

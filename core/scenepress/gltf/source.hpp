@@ -1,0 +1,51 @@
+#pragma once
+
+#include "scenepress/gltf/json.hpp"
+#include "scenepress/io/input_files.hpp"
+#include "scenepress/scene/primitive.hpp"
+
+#include <atomic>
+
+namespace scenepress::gltf {
+
+/// The buffer views and accessors of a file that is being read. Safe from any thread.
+class Source {
+public:
+    /// Takes the buffers, views and accessors out of `root`, opens the first and decompresses the second.
+    Source(json::object& root, const Buffer& glb_binary, InputFiles& files);
+
+    const json::array& views() const { return views_; }
+    const json::array& accessors() const { return accessors_; }
+    const json::object& accessor(uint64_t index) const;
+    const Buffer& view(uint64_t index) const;
+
+    /// The rest of the view that `part` names, from its `byteOffset` on.
+    Buffer bytes_of(const json::object& part) const;
+
+    /// An accessor's elements, with sparse ones filled in. Every call gives the same buffer.
+    Stream stream(uint64_t accessor, std::string name) const;
+
+    /// New bytes for data that the file has in a compressed form. Throws when the total passes what a file of
+    /// this size can plausibly hold.
+    Array<std::byte> expand(uint64_t size) const;
+
+private:
+    struct Loaded {
+        std::mutex mutex;
+        Buffer elements;
+    };
+
+    Buffer load_view(const json::object& view, std::span<const Buffer> buffers) const;
+    Buffer load_accessor(const json::object& accessor, const sp_format& format, uint64_t count) const;
+    void apply_sparse(const json::object& sparse, const sp_format& format,
+                      std::span<std::byte> elements) const;
+
+    json::array views_;
+    json::array accessors_;
+    std::vector<Buffer> view_bytes_;
+    mutable std::vector<Loaded> loaded_;
+    uint64_t expansion_limit_ = 0;
+    mutable std::atomic<uint64_t> expanded_ = 0;
+};
+
+} // namespace scenepress::gltf

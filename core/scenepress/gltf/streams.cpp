@@ -1,0 +1,99 @@
+#include "scenepress/gltf/streams.hpp"
+
+#include <cmath>
+
+namespace scenepress::gltf {
+namespace {
+
+sp_params read_params(const json::array& words) {
+    sp_params params{};
+    if (words.size() > SP_PARAM_WORDS) {
+        throw Error("`params` has more than " + std::to_string(SP_PARAM_WORDS) + " words");
+    }
+    for (size_t i = 0; i < words.size(); ++i) {
+        const uint64_t word = to_integer(words[i], "params");
+        if (word > UINT32_MAX) {
+            throw Error("`params` must be 32-bit words");
+        }
+        params.words[i] = static_cast<uint32_t>(word);
+    }
+    return params;
+}
+
+double read_bound(const json::object& stream) {
+    const json::value* value = stream.if_contains("bound");
+    const double bound = !value ? 0 : value->is_number() ? value->to_number<double>() : -1;
+    if (bound < 0 || !std::isfinite(bound)) {
+        throw Error("`bound` must be a number that is not negative");
+    }
+    return bound;
+}
+
+Buffer read_bytes(const Source& source, const json::object& stream, bool is_packed) {
+    if (stream.contains("bufferView")) {
+        const Buffer& bytes = source.view(integer_at(stream, "bufferView"));
+        // Another tool may have moved it.
+        return reinterpret_cast<uintptr_t>(bytes.data()) % 4 == 0 ? bytes : Buffer::copy_of(bytes.bytes());
+    }
+    if (stream.contains("accessor")) {
+        return source.stream(integer_at(stream, "accessor"), "").buffer;
+    }
+    return is_packed ? Buffer() : Array<std::byte>(0).buffer();
+}
+
+} // namespace
+
+void read_streams(const Source& source, const json::object& extension, Primitive& primitive) {
+    const json::array& entries = array_at(extension, "streams");
+    const bool has_packed = std::ranges::any_of(entries, [](const json::value& entry) {
+        return text_at(to_object(entry, "streams"), "name") == SP_PACKED;
+    });
+    for (const json::value& value : entries) {
+        const json::object& entry = value.get_object();
+        Stream stream{std::string(text_at(entry, "name"))};
+        located([&] { return "stream \"" + stream.name + '"'; },
+                [&] {
+                    if (primitive.find(stream.name)) {
+                        throw Error("is listed twice");
+                    }
+                    stream.type = text_at(entry, "type");
+                    stream.params = read_params(array_at(entry, "params"));
+                    stream.count = integer_at(entry, "count");
+                    stream.buffer = read_bytes(source, entry, has_packed && stream.is_attribute());
+                    stream.packed_bytes = integer_at(entry, "packedBytes", 0);
+                    stream.bound = read_bound(entry);
+                });
+        primitive.set(std::move(stream));
+    }
+}
+
+void write_stream(JsonText& out, const Stream& stream, const StreamPlace& place) {
+    out.open('{').key("name").string(stream.name).key("type").string(stream.type);
+    std::span<const uint32_t> words = stream.params.words;
+    while (!words.empty() && words.back() == 0) {
+        words = words.first(words.size() - 1);
+    }
+    if (!words.empty()) {
+        out.key("params").open('[');
+        for (const uint32_t word : words) {
+            out.integer(word);
+        }
+        out.close(']');
+    }
+    out.key("count").integer(stream.count);
+    if (place.view) {
+        out.key("bufferView").integer(*place.view);
+    }
+    if (place.accessor) {
+        out.key("accessor").integer(*place.accessor);
+    }
+    if (stream.packed_bytes) {
+        out.key("packedBytes").integer(stream.packed_bytes);
+    }
+    if (stream.bound > 0) {
+        out.key("bound").real(stream.bound);
+    }
+    out.close('}');
+}
+
+} // namespace scenepress::gltf

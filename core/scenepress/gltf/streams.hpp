@@ -1,0 +1,22 @@
+// The JSON of SCENEPRESS_geometry, both ways. docs/gltf.md specifies it.
+#pragma once
+
+#include "scenepress/gltf/json_text.hpp"
+#include "scenepress/gltf/source.hpp"
+
+namespace scenepress::gltf {
+
+/// How the names of morph targets' streams start.
+constexpr std::string_view target_prefix = "targets/";
+
+void read_streams(const Source& source, const json::object& extension, Primitive& primitive);
+
+/// Where a stream's bytes are: in a view, in a sparse accessor, or nowhere if it has none of its own.
+struct StreamPlace {
+    std::optional<size_t> view;
+    std::optional<size_t> accessor;
+};
+
+void write_stream(JsonText& out, const Stream& stream, const StreamPlace& place);
+
+} // namespace scenepress::gltf

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "scenepress/io/input_files.hpp"
+
+namespace scenepress::gltf {
+
+/// The bytes of a data URI, or of the file that a relative one names.
+Buffer open_uri(InputFiles& files, std::string_view uri);
+
+/// The URI of a file beside the one that names it.
+std::string to_uri(const std::filesystem::path& file);
+
+} // namespace scenepress::gltf

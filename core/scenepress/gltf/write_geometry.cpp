@@ -1,0 +1,194 @@
+#include "scenepress/gltf/write_geometry.hpp"
+
+#include "scenepress/gltf/extensions.hpp"
+#include "scenepress/gltf/glb.hpp"
+#include "scenepress/gltf/streams.hpp"
+#include "scenepress/scene/document.hpp"
+#include "scenepress/scene/parallel.hpp"
+
+#include <charconv>
+
+namespace scenepress::gltf {
+namespace {
+
+constexpr size_t max_targets = 65536;
+
+struct TargetAttribute {
+    size_t target;
+    std::string_view name;
+};
+
+std::optional<TargetAttribute> as_target_attribute(std::string_view stream) {
+    if (!stream.starts_with(target_prefix)) {
+        return std::nullopt;
+    }
+    size_t target = max_targets;
+    const char* const end = stream.data() + stream.size();
+    const char* const slash = std::from_chars(stream.data() + target_prefix.size(), end, target).ptr;
+    if (target >= max_targets || slash == end || *slash != '/') {
+        throw Error("\"" + std::string(stream) + "\" names none of the " + std::to_string(max_targets) +
+                    " morph targets that a mesh may have");
+    }
+    return TargetAttribute{target, {slash + 1, end}};
+}
+
+template <class NamedIndices>
+void write_indices_by_name(JsonText& out, const NamedIndices& indices) {
+    out.open('{');
+    for (const auto& [name, index] : indices) {
+        out.key(name).integer(index);
+    }
+    out.close('}');
+}
+
+} // namespace
+
+GeometryWriter::GeometryWriter(const Scene& scene, Dialect dialect)
+    : document_(*scene.document), primitives_(scene.primitives.size()),
+      accessors_(document_.list("accessors").size()) {
+    std::map<const Primitive*, size_t> first_uses;
+    for (size_t i = 0; i < primitives_.size(); ++i) {
+        first_uses.try_emplace(scene.primitives[i].get(), i);
+    }
+    const auto first_use = [&](size_t i) { return first_uses.at(scene.primitives[i].get()); };
+
+    std::vector<NamedAccessors> accessors(primitives_.size());
+    parallel_each(primitives_.size(), [&](size_t i) {
+        if (first_use(i) == i) {
+            located([&] { return document_.label(i); },
+                    [&] {
+                        const auto& given = scene.primitives[i];
+                        Described& described = primitives_[i];
+                        described.primitive =
+                            is_empty(*given) ? std::make_shared<Primitive>(stand_in_for(*given)) : given;
+                        described.has_streams =
+                            dialect == Dialect::scenepress && !described.primitive->is_plain();
+                        accessors[i] = describe(*described.primitive);
+                    });
+        }
+    });
+    for (size_t i = 0; i < primitives_.size(); ++i) {
+        if (first_use(i) == i) {
+            add(primitives_[i], std::move(accessors[i]));
+        } else {
+            primitives_[i] = primitives_[first_use(i)];
+        }
+    }
+    for (size_t mesh = 0; mesh < document_.list("meshes").size(); ++mesh) {
+        fill_targets(mesh);
+    }
+    accessors_.prepare();
+}
+
+void GeometryWriter::add(Described& described, NamedAccessors accessors) {
+    if (described.has_streams) {
+        extensions_.insert(geometry_extension);
+    }
+    for (auto& [name, accessor] : accessors) {
+        if (accessor.members.empty() && is_quantized(name, accessor.format)) {
+            extensions_.insert(quantization_extension);
+        }
+        const size_t index = accessors_.add(std::move(accessor));
+        if (const auto morph = as_target_attribute(name)) {
+            described.targets.resize(std::max(described.targets.size(), morph->target + 1));
+            described.targets[morph->target].emplace_back(morph->name, index);
+        } else if (name == SP_INDICES) {
+            described.indices = index;
+        } else {
+            described.attributes.emplace_back(name, index);
+        }
+    }
+}
+
+/// All primitives of a mesh must have as many targets as it has weights, and no target may be empty.
+void GeometryWriter::fill_targets(size_t mesh) {
+    const size_t first = document_.first_primitive(mesh);
+    const auto primitives =
+        std::span(primitives_).subspan(first, document_.first_primitive(mesh + 1) - first);
+    size_t count = array_at(document_.list("meshes")[mesh].get_object(), "weights").size();
+    for (const Described& described : primitives) {
+        count = std::max(count, described.targets.size());
+    }
+    for (Described& described : primitives) {
+        described.targets.resize(count);
+        for (NamedIndices& target : described.targets) {
+            if (target.empty()) {
+                target.emplace_back("POSITION",
+                                    accessors_.add(still_positions(described.primitive->vertex_count())));
+            }
+        }
+    }
+}
+
+void GeometryWriter::write_streams(JsonText& out, BufferWriter& buffer, const Described& described) const {
+    out.key(geometry_extension).open('{').key("streams").open('[');
+    for (const Stream& stream : described.primitive->streams()) {
+        StreamPlace place;
+        if (const auto morph = as_target_attribute(stream.name)) {
+            const NamedIndices& target = described.targets[morph->target];
+            const size_t accessor =
+                std::ranges::find(target, morph->name, &NamedIndices::value_type::first)->second;
+            if (accessors_.is_sparse(accessor)) {
+                place.accessor = accessor;
+            }
+        }
+        if (!place.accessor && stream.buffer.size()) {
+            place.view =
+                buffer.add(stream.buffer, {stream.name == SP_CLUSTERS ? cluster_alignment : view_alignment});
+        }
+        write_stream(out, stream, place);
+    }
+    out.close(']').close('}');
+}
+
+void GeometryWriter::write_primitive(JsonText& out, BufferWriter& buffer, size_t index) const {
+    const Described& described = primitives_[index];
+    write_indices_by_name(out.open('{').key("attributes"), described.attributes);
+    if (described.indices) {
+        out.key("indices").integer(*described.indices);
+    }
+    if (described.primitive->mode() != SP_TRIANGLES) {
+        out.key("mode").integer(described.primitive->mode());
+    }
+    if (!described.targets.empty()) {
+        out.key("targets").open('[');
+        for (const NamedIndices& target : described.targets) {
+            write_indices_by_name(out, target);
+        }
+        out.close(']');
+    }
+    const json::object& rest = document_.primitive(index);
+    out.members(rest, {"attributes", "indices", "mode", "targets", "extensions"});
+    if (described.has_streams || rest.contains("extensions")) {
+        out.key("extensions").open('{').members(object_at(rest, "extensions"));
+        if (described.has_streams) {
+            write_streams(out, buffer, described);
+        }
+        out.close('}');
+    }
+    out.close('}');
+}
+
+void GeometryWriter::write(JsonText& out, BufferWriter& buffer) const {
+    if (const json::array& meshes = document_.list("meshes"); !meshes.empty()) {
+        out.key("meshes").open('[');
+        for (size_t mesh = 0; mesh < meshes.size(); ++mesh) {
+            out.open('{').members(meshes[mesh].get_object(), {"primitives"}).key("primitives").open('[');
+            for (size_t i = document_.first_primitive(mesh); i < document_.first_primitive(mesh + 1); ++i) {
+                write_primitive(out, buffer, i);
+            }
+            out.close(']').close('}');
+        }
+        out.close(']');
+    }
+    if (const json::array& kept = document_.list("accessors"); !kept.empty() || !accessors_.empty()) {
+        out.key("accessors").open('[');
+        for (const json::value& accessor : kept) {
+            out.value(accessor);
+        }
+        accessors_.write(out, buffer);
+        out.close(']');
+    }
+}
+
+} // namespace scenepress::gltf

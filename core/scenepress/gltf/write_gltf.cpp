@@ -1,0 +1,179 @@
+#include "scenepress/gltf/extensions.hpp"
+#include "scenepress/gltf/glb.hpp"
+#include "scenepress/gltf/media_types.hpp"
+#include "scenepress/gltf/uri.hpp"
+#include "scenepress/gltf/write_geometry.hpp"
+#include "scenepress/io/utf8.hpp"
+#include "scenepress/scene/document.hpp"
+
+namespace scenepress {
+namespace {
+
+using namespace gltf;
+namespace fs = std::filesystem;
+using SideFile = OutputFiles::SideFile;
+using Pieces = std::vector<std::span<const std::byte>>;
+
+std::span<const std::byte> bytes_of(const std::string& text) {
+    return std::as_bytes(std::span(text));
+}
+
+size_t view_of(const Scene& scene, const json::value& image) {
+    return checked_index(integer_at(to_object(image, "images"), "bufferView"), scene.views.size(),
+                         "buffer views");
+}
+
+/// The views that a .gltf file leaves out, since they hold nothing but images.
+std::vector<bool> image_views(const Scene& scene) {
+    const Document& document = *scene.document;
+    std::vector<bool> views(scene.views.size());
+    for (const json::value& image : document.list("images")) {
+        views[view_of(scene, image)] = true;
+    }
+    for (const uint64_t view : possible_references(document.json()).views) {
+        if (view < views.size()) {
+            views[view] = false;
+        }
+    }
+    return views;
+}
+
+void write_asset(JsonText& out, const json::object& asset) {
+    out.key("asset").open('{').key("version").string("2.0").members(asset, {"version"});
+    if (!asset.contains("generator")) {
+        out.key("generator").string("scenepress");
+    }
+    out.close('}');
+}
+
+void write_extension_list(JsonText& out, const Document& document, std::string_view list,
+                          const std::set<std::string_view>& added) {
+    json::array names(document.list(list), json::storage_ptr());
+    for (const std::string_view name : added) {
+        if (std::ranges::find(names, json::value(name)) == names.end()) {
+            names.emplace_back(name);
+        }
+    }
+    if (!names.empty()) {
+        out.key(list).value(names);
+    }
+}
+
+/// All of the JSON but `images`, `buffers` and the closing brace.
+JsonText write_body(const Scene& scene, Dialect dialect, const std::vector<bool>& left_out,
+                    BufferWriter& buffer) {
+    const Document& document = *scene.document;
+    for (size_t i = 0; i < scene.views.size(); ++i) {
+        if (left_out[i]) {
+            buffer.skip();
+        } else {
+            buffer.keep(scene.views[i], to_object(document.list("bufferViews")[i], "bufferViews"));
+        }
+    }
+    const GeometryWriter geometry(scene, dialect);
+    JsonText out;
+    write_asset(out.open('{'), object_at(document.json(), "asset"));
+    write_extension_list(out, document, "extensionsUsed", geometry.extensions());
+    write_extension_list(out, document, "extensionsRequired", geometry.extensions());
+    constexpr std::string_view rewritten[] = {"asset",  "extensionsUsed", "extensionsRequired",
+                                              "meshes", "accessors",      "bufferViews",
+                                              "images", "buffers"};
+    for (const auto& member : document.json()) {
+        const json::array* list = member.key() == "extras" ? nullptr : member.value().if_array();
+        if (std::ranges::count(rewritten, std::string_view(member.key())) == 0 && !(list && list->empty())) {
+            out.key(member.key()).value(member.value());
+        }
+    }
+    geometry.write(out, buffer);
+    buffer.write_views(out);
+    return out;
+}
+
+/// The rest of the JSON. `uris` has the images' and then the buffer's, or nothing for a .glb file.
+std::string write_tail(const Document& document, uint64_t buffer_size, std::span<const std::string> uris) {
+    JsonText out;
+    if (const json::array& images = document.list("images"); !images.empty()) {
+        out.key("images").open('[');
+        for (size_t i = 0; i < images.size(); ++i) {
+            if (uris.empty()) {
+                out.value(images[i]);
+            } else {
+                out.open('{')
+                    .key("uri")
+                    .string(uris[i])
+                    .members(images[i].get_object(), {"bufferView"})
+                    .close('}');
+            }
+        }
+        out.close(']');
+    }
+    if (buffer_size) {
+        out.key("buffers").open('[').open('{').key("byteLength").integer(buffer_size);
+        if (!uris.empty()) {
+            out.key("uri").string(uris.back());
+        }
+        out.close('}').close(']');
+    }
+    return out.text().empty() ? "}" : "," + out.text() + "}";
+}
+
+void write_binary(const Scene& scene, const fs::path& path, OutputFiles& files, Dialect dialect) {
+    BufferWriter buffer;
+    const auto name = [&] { return to_text(path); };
+    const JsonText body = located(
+        name, [&] { return write_body(scene, dialect, std::vector<bool>(scene.views.size()), buffer); });
+    const std::string tail = write_tail(*scene.document, buffer.size(), {});
+    const GlbFrame frame =
+        located(name, [&] { return frame_glb(body.text().size() + tail.size(), buffer.size()); });
+    Pieces pieces{bytes_of(frame.head), bytes_of(body.text()), bytes_of(tail), bytes_of(frame.middle)};
+    pieces.insert(pieces.end(), buffer.pieces().begin(), buffer.pieces().end());
+    files.write(path, pieces);
+}
+
+std::vector<SideFile> write_side_files(const Scene& scene, const fs::path& path, const BufferWriter& buffer,
+                                       OutputFiles& files) {
+    const fs::path stem = fs::path(path).replace_extension();
+    std::vector<SideFile> written;
+    for (const json::value& image : scene.document->list("images")) {
+        const Buffer& bytes = scene.views[view_of(scene, image)];
+        const MediaType* type = recognize_image(bytes.text());
+        const std::string suffix =
+            "-" + std::to_string(written.size()) + std::string(type ? type->file_extension : ".image");
+        written.push_back(files.write_side_file(fs::path(stem) += suffix, Pieces{bytes.bytes()}));
+    }
+    if (buffer.size()) {
+        written.push_back(files.write_side_file(fs::path(stem) += ".bin", buffer.pieces()));
+    }
+    return written;
+}
+
+void write_text(const Scene& scene, const fs::path& path, OutputFiles& files, Dialect dialect) {
+    BufferWriter buffer;
+    const JsonText body = located([&] { return to_text(path); },
+                                  [&] { return write_body(scene, dialect, image_views(scene), buffer); });
+    const std::vector<SideFile> side_files = write_side_files(scene, path, buffer, files);
+    const auto tail_naming = [&](fs::path SideFile::* name) {
+        std::vector<std::string> uris;
+        uris.reserve(side_files.size());
+        for (const SideFile& file : side_files) {
+            uris.push_back(to_uri(file.*name));
+        }
+        return write_tail(*scene.document, buffer.size(), uris) + "\n";
+    };
+    const std::string tail = tail_naming(&SideFile::target);
+    const std::string bridge_tail = tail_naming(&SideFile::temporary);
+    files.write(path, Pieces{bytes_of(body.text()), bytes_of(tail)},
+                side_files.empty() ? Pieces() : Pieces{bytes_of(body.text()), bytes_of(bridge_tail)});
+}
+
+} // namespace
+
+void write_gltf(const Scene& scene, const fs::path& path, OutputFiles& files, Dialect dialect) {
+    const std::string extension = lower_case(to_text(path.extension()));
+    if (extension != ".glb" && extension != ".gltf") {
+        throw Error(to_text(path) + ": an output's name must end in .glb or .gltf");
+    }
+    (extension == ".glb" ? write_binary : write_text)(scene, path, files, dialect);
+}
+
+} // namespace scenepress
