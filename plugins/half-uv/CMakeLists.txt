@@ -1,0 +1,2 @@
+scenepress_add_plugin(half-uv node.cpp encode.cpp)
+scenepress_use_highway(half-uv-plugin)

@@ -1,0 +1,46 @@
+#include "../common/parallel.hpp"
+#include "encode.hpp"
+#include "repair.hpp"
+
+namespace {
+
+void run(const sp::PrimitiveCall& call, sp::Primitive& primitive) {
+    const auto input = primitive.find("NORMAL");
+    if (!input || !primitive.is_triangles()) {
+        return;
+    }
+    if (!input->is_plain()) {
+        call.note("primitives keep normals that were already encoded");
+        return;
+    }
+    const auto normals = octahedral::unit_normals(call, primitive);
+    octahedral::straighten_tangents(call, primitive, normals);
+
+    const sp::NormalWord word{static_cast<uint32_t>(call.integer("bits"))};
+    const sp::Array<std::byte> words(normals.size() * word.stride());
+    const auto encode = [&](size_t begin, size_t end) {
+        return octahedral::encode(normals.subspan(begin, end - begin), word,
+                                  words.subspan(begin * word.stride()));
+    };
+    const double error = common::reduce_ranges(normals.size(), encode, std::ranges::max);
+    const double bound = octahedral::error_bound(word);
+    call.measure("NORMAL", error, bound, "degrees");
+    primitive.set(
+        {"NORMAL", SP_OCTAHEDRAL, word.params(), normals.size(), words.buffer(), 0, input->bound + bound});
+}
+
+} // namespace
+
+SCENEPRESS_PLUGIN(plugin) {
+    plugin.add({
+        .name = "octahedral",
+        .doc = "Stores each normal as the nearest point of a grid on an octahedron.",
+        .params = {sp::integer(
+            "bits", "20", sp::NormalWord::min_normal_bits, sp::NormalWord::max_normal_bits,
+            "Bits per normal. The error is at most 0.25 degrees at 20, and halves with every two more.")},
+        .flags = SP_NODE_KEEPS_POSITIONS,
+        .forbids = "packed",
+        .produces = "octahedral",
+        .run_primitive = run,
+    });
+}
