@@ -22,3 +22,6 @@ target_link_libraries(scenepress_scene
     PRIVATE scenepress::types TBB::tbb meshoptimizer::meshoptimizer draco::draco_static ${CMAKE_DL_LIBS})
 set_source_files_properties(scenepress/scene/validate.cpp scenepress/scene/decode.cpp scenepress/scene/remap.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-O3>) # for its vectoriser
+
+add_subdirectory(scenepress/graph)
+add_subdirectory(cli)

@@ -10,7 +10,7 @@ endfunction()
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC . "${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC scenepress::scene GTest::gmock rapidcheck)
+target_link_libraries(test_support PUBLIC scenepress::core GTest::gmock rapidcheck)
 set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
     "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
 

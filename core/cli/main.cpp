@@ -1,0 +1,161 @@
+#include "commands.hpp"
+#include "scenepress/graph/pipeline.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <iostream>
+
+namespace scenepress::cli {
+namespace {
+
+enum Status { bad_input = 1, wrong_usage = 2 };
+
+class CommandLine {
+public:
+    CommandLine() {
+        app_.set_version_flag("--version", "scenepress " SCENEPRESS_VERSION);
+        app_.require_subcommand(1);
+        add_conversion("compress", "default", "Compress with the default pipeline");
+        add_conversion("decompress", "decompress", "Write plain glTF that any viewer opens");
+        add_run();
+        add_measuring_commands();
+        add_describing_commands();
+        add("new-plugin", new_plugin, "Write a plugin project that builds against this install")
+            .add_option("DIR", arguments_.name, "A new or empty folder, which gives the plugin its name")
+            ->required();
+    }
+
+    int execute(int argc, char** argv) {
+        try {
+            app_.parse(argc, app_.ensure_utf8(argv));
+        } catch (const CLI::ParseError& error) {
+            return app_.exit(error) == 0 ? 0 : wrong_usage;
+        }
+        return commands_.at(app_.get_subcommands().front())(arguments_);
+    }
+
+private:
+    using Command = std::function<int(const Arguments&)>;
+
+    CLI::App& add(const std::string& name, Command command, const std::string& description) {
+        CLI::App* subcommand = app_.add_subcommand(name, description);
+        commands_[subcommand] = std::move(command);
+        return *subcommand;
+    }
+
+    CLI::App& with_plugins(CLI::App& command) {
+        command
+            .add_option("--plugin-path", arguments_.plugin_paths,
+                        "Also load this plugin, or those in this folder")
+            ->type_name("DIR")
+            ->allow_extra_args(false);
+        return command;
+    }
+
+    CLI::App& with_settings(CLI::App& command) {
+        command
+            .add_option("--set", arguments_.settings, "Set a node's parameter, or a variable with NAME=VALUE")
+            ->type_name("ID.PARAM=VALUE")
+            ->allow_extra_args(false);
+        return with_plugins(command);
+    }
+
+    CLI::App& with_threads(CLI::App& command) {
+        command
+            .add_option("--threads", arguments_.threads,
+                        "Use at most this many; 0, the default, is one per core")
+            ->check(CLI::Range(0, 4096).description(""))
+            ->type_name("N");
+        return with_settings(command);
+    }
+
+    CLI::App& with_reports(CLI::App& command) {
+        command
+            .add_option("--report", arguments_.report,
+                        "Write a report: JSON, or a page if FILE ends in .html")
+            ->type_name("FILE");
+        command.add_option("--depfile", arguments_.depfile, "List every file read, for Make or Ninja")
+            ->type_name("FILE");
+        command.add_flag("-q,--quiet", arguments_.quiet, "Print no progress and no closing table");
+        return with_threads(command);
+    }
+
+    CLI::App& with_pipeline(CLI::App& command) {
+        command.add_option("PIPELINE", arguments_.pipeline, "A YAML file, or the name of a shipped pipeline")
+            ->required();
+        return command;
+    }
+
+    void add_conversion(const std::string& name, const char* pipeline, const std::string& description) {
+        const auto convert = [pipeline](Arguments arguments) {
+            arguments.pipeline = pipeline;
+            arguments.output = arguments.inputs.back();
+            arguments.inputs.pop_back();
+            return run(arguments);
+        };
+        with_reports(add(name, convert, description))
+            .add_option("PATHS", arguments_.inputs,
+                        "IN OUT for one scene, or scenes and folders and then a folder")
+            ->required()
+            ->expected(2, -1);
+    }
+
+    void add_run() {
+        CLI::App& command = with_reports(with_pipeline(add("run", run, "Run a pipeline")));
+        command.add_option("-i,--input", arguments_.inputs, "Scenes, or folders of scenes")->type_name("IN");
+        command.add_option("-o,--output", arguments_.output, "A file, or a folder for several")
+            ->type_name("OUT");
+    }
+
+    CLI::App& with_json(CLI::App& command) {
+        command.add_flag("--json", arguments_.json, "Print JSON");
+        return with_threads(command);
+    }
+
+    void add_measuring_commands() {
+        with_json(add("verify", verify, "Measure a compressed scene's errors, and fail past their bounds"))
+            .add_option("FILES", arguments_.inputs, "ORIGINAL COMPRESSED")
+            ->required()
+            ->expected(2);
+        with_json(add("inspect", inspect, "Show a scene's sizes and statistics"))
+            .add_option("FILE", arguments_.inputs, "A scene, compressed or not")
+            ->required()
+            ->expected(1);
+    }
+
+    void add_describing_commands() {
+        CLI::App& list = with_plugins(add("nodes", nodes, "List the nodes, or describe one"));
+        list.add_option("NAME", arguments_.name, "A node");
+        list.add_option("--format", arguments_.format, "text by default")
+            ->check(CLI::IsMember({"text", "markdown"}));
+        with_settings(with_pipeline(add("check", check, "Check a pipeline without running it")));
+        with_settings(with_pipeline(add("graph", graph, "Draw a pipeline")))
+            .add_option("--format", arguments_.format, "dot by default")
+            ->check(CLI::IsMember({"dot", "mermaid"}));
+        with_plugins(add("schema", schema, "Print the JSON Schema of pipelines, for editors"));
+    }
+
+    CLI::App app_{"Compresses 3D scenes into a form that mesh shaders draw directly.", "scenepress"};
+    Arguments arguments_;
+    std::map<const CLI::App*, Command> commands_;
+};
+
+} // namespace
+} // namespace scenepress::cli
+
+int main(int argc, char** argv) {
+    using namespace scenepress;
+    try {
+        const int status = cli::CommandLine().execute(argc, argv);
+        if (!std::cout.flush()) {
+            throw Error("cannot write to standard output");
+        }
+        return status;
+    } catch (const UsageError& error) {
+        std::cerr << error.what() << '\n';
+        return cli::wrong_usage;
+    } catch (const std::exception& error) {
+        std::cerr << error.what() << '\n';
+        return cli::bad_input;
+    }
+}

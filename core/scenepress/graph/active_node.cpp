@@ -1,0 +1,110 @@
+#include "scenepress/graph/active_node.hpp"
+
+#include "scenepress/graph/text.hpp"
+#include "scenepress/io/utf8.hpp"
+#include "scenepress/scene/document.hpp"
+
+#include <boost/json/parse.hpp>
+
+#include <cmath>
+#include <tuple>
+
+namespace scenepress {
+namespace {
+
+bool matches_any(const std::vector<std::string>& patterns, const std::string& name) {
+    return std::ranges::any_of(patterns, [&](const std::string& p) { return matches_pattern(p, name); });
+}
+
+/// Orders measures fully, so that the one kept does not depend on which thread came first.
+auto severity(const Measure& m) {
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    const double error = std::isnan(m.error) ? infinity : m.error;
+    const double share = m.bound > 0 ? error / m.bound : infinity;
+    return std::tuple(error > 0 ? share : 0, error, m.bound);
+}
+
+} // namespace
+
+ActiveNode::ActiveNode(const PlannedNode& planned, const Registry& registry, const RunPaths& paths,
+                       OutputFiles& outputs)
+    : planned_(planned), registry_(registry), outputs_(outputs), parameters_(planned.parameters),
+      report_{planned.id, planned.declaration ? planned.declaration->name : ""} {
+    try {
+        for (Parameter& parameter : parameters_) {
+            for (std::string& item : parameter.items) {
+                item = expand_paths(item, paths);
+            }
+        }
+    } catch (const UsageError& error) {
+        throw UsageError(planned.place + ": " + planned.id + ": " + error.what());
+    }
+}
+
+std::optional<std::filesystem::path> ActiveNode::path(sp_param_kind kind) const {
+    for (const Parameter& parameter : parameters_) {
+        if (parameter.declaration->kind == kind) {
+            return to_path(parameter.items.front());
+        }
+    }
+    return std::nullopt;
+}
+
+const Parameter* ActiveNode::find(std::string_view name) const {
+    const auto found =
+        std::ranges::find_if(parameters_, [&](const Parameter& p) { return p.declaration->name == name; });
+    return found != parameters_.end() ? &*found : nullptr;
+}
+
+void ActiveNode::files_read(std::span<const std::filesystem::path> files) {
+    outputs_.protect(files);
+    const std::scoped_lock lock(mutex_);
+    files_.insert(files_.end(), files.begin(), files.end());
+}
+
+const char* ActiveNode::param_text(std::string_view name, size_t index) const {
+    const Parameter* parameter = find(name);
+    return parameter && index < parameter->items.size() ? parameter->items[index].c_str() : nullptr;
+}
+
+double ActiveNode::param_number(std::string_view name) const {
+    const Parameter* parameter = find(name);
+    return parameter ? parameter->number : Parameter().number;
+}
+
+bool ActiveNode::selected(const Scene& scene, size_t primitive) const {
+    return std::ranges::all_of(planned_.filters, [&](const Filter& filter) {
+        const bool matches = matches_any(filter.meshes, scene.document->mesh_name(primitive)) ||
+                             matches_any(filter.materials, scene.document->material_name(primitive));
+        return matches != filter.excludes;
+    });
+}
+
+void ActiveNode::note(std::string_view text, uint64_t count) {
+    if (count > 0) {
+        const std::scoped_lock lock(mutex_);
+        report_.notes[std::string(text)] += count;
+    }
+}
+
+void ActiveNode::measure(std::string_view attribute, double error, double bound, std::string_view unit) {
+    const Measure measure{error, bound, std::string(unit)};
+    const std::scoped_lock lock(mutex_);
+    Measure& kept = report_.measures.try_emplace(std::string(attribute), measure).first->second;
+    if (severity(measure) > severity(kept)) {
+        kept = measure;
+    }
+}
+
+void ActiveNode::result(std::string_view text, std::string_view json) {
+    boost::system::error_code error;
+    boost::json::parse(json, error);
+    if (error) {
+        throw Error("its result is not valid JSON: " + error.message());
+    }
+    const std::scoped_lock lock(mutex_);
+    report_.result_text = text;
+    report_.result_json = json;
+}
+
+} // namespace scenepress

@@ -1,0 +1,260 @@
+#include "scenepress/graph/plan.hpp"
+
+#include "scenepress/graph/text.hpp"
+
+#include <algorithm>
+
+namespace scenepress {
+namespace {
+
+struct Trait {
+    std::string producer;
+    /// False if some primitives were left out, which another node of the same kind may then take.
+    bool everywhere = true;
+};
+using Traits = std::map<std::string, Trait>;
+
+std::string inputs_text(const sp_node& node) {
+    if (node.min_inputs == node.max_inputs) {
+        return std::to_string(node.min_inputs) + (node.min_inputs == 1 ? " input" : " inputs");
+    }
+    return std::to_string(node.min_inputs) + " to " + std::to_string(node.max_inputs) + " inputs";
+}
+
+class Checker {
+public:
+    Checker(const Pipeline& pipeline, const Registry& registry)
+        : pipeline_(pipeline), plan_{pipeline.name, &registry, {}, pipeline.files} {
+        for (const Step& step : pipeline.steps) {
+            steps_[step.id.text] = &step;
+        }
+    }
+
+    Plan check() {
+        for (const Step& step : pipeline_.steps) {
+            visit(step);
+        }
+        if (!faults_.empty()) {
+            throw Error(join(faults_, "\n"));
+        }
+        if (pipeline_.result) {
+            plan_.result = resolve(*pipeline_.result);
+        }
+        return std::move(plan_);
+    }
+
+private:
+    /// Empty where a fault has been reported, so that one fault does not cause others.
+    using Index = std::optional<size_t>;
+
+    void fault(const std::string& place, const Step& step, const std::string& cause) {
+        faults_.push_back(place + ": " + step.id.text + ": " + cause);
+    }
+
+    Index resolve(const Located& id) {
+        const auto found = steps_.find(id.text);
+        if (found == steps_.end()) {
+            faults_.push_back(
+                id.place + ": " +
+                (steps_.contains(id.text + "#2")
+                     ? "several nodes are named " + ticked(id.text) + "; give each an `id`"
+                     : "no node has the id " + ticked(id.text) + suggestion(id.text, keys_of(steps_))));
+            return {};
+        }
+        if (const auto start = std::ranges::find(visiting_, id.text); start != visiting_.end()) {
+            faults_.push_back(id.place + ": the nodes form a cycle: " +
+                              join({start, visiting_.end()}, " reads ") + " reads " + id.text);
+            return {};
+        }
+        return visit(*found->second);
+    }
+
+    Index visit(const Step& step) {
+        if (!visited_.contains(&step)) {
+            visiting_.push_back(step.id.text);
+            const Index index = step.use.text.empty() ? add_alias(step) : add_node(step);
+            visited_[&step] = index;
+            visiting_.pop_back();
+        }
+        return visited_[&step];
+    }
+
+    Index add_alias(const Step& step) {
+        if (step.id.place.empty()) {
+            return append({.id = "scene"}, {});
+        }
+        if (step.from.size() != 1) {
+            fault(step.id.place, step, "takes 1 input, not " + std::to_string(step.from.size()));
+            return {};
+        }
+        return resolve(step.from.front());
+    }
+
+    Index add_node(const Step& step) {
+        const auto& known = plan_.registry->nodes();
+        const auto found = known.find(step.use.text);
+        if (found == known.end()) {
+            faults_.push_back(step.use.place + ": no node named " + ticked(step.use.text) +
+                              suggestion(step.use.text, keys_of(known)));
+            return {};
+        }
+        const sp_node& declaration = found->second.declaration;
+        PlannedNode node{step.id.text, step.use.place, &declaration, {}, parameters(step, declaration),
+                         step.filters};
+        if (!link(step, node)) {
+            return {};
+        }
+        Traits traits = incoming_traits(node);
+        node.expects_plain = traits.empty();
+        check_order(step, declaration, traits);
+        if (declaration.flags & SP_NODE_DECODES && step.filters.empty()) {
+            traits.clear();
+        }
+        for (auto& [name, trait] : traits) {
+            trait.everywhere &= !(declaration.flags & SP_NODE_DECODES);
+        }
+        for (const std::string& name : split_commas(declaration.produces)) {
+            traits[name] = {step.id.text, step.filters.empty()};
+        }
+        return append(std::move(node), std::move(traits));
+    }
+
+    size_t append(PlannedNode node, Traits traits) {
+        plan_.nodes.push_back(std::move(node));
+        traits_.push_back(std::move(traits));
+        return plan_.nodes.size() - 1;
+    }
+
+    std::vector<Parameter> parameters(const Step& step, const sp_node& declaration) {
+        std::vector<Parameter> values;
+        std::vector<std::string> names;
+        for (const sp_param& param : params_of(declaration)) {
+            values.push_back(located([&] { return step.use.place + ": the default of " + step.use.text; },
+                                     [&] { return default_parameter(param); }));
+            names.emplace_back(param.name);
+        }
+        for (const Argument& argument : step.arguments) {
+            const std::string& name = argument.name.text;
+            const size_t index = std::ranges::find(names, name) - names.begin();
+            if (index == names.size()) {
+                fault(argument.name.place, step,
+                      "no parameter named " + ticked(name) + suggestion(name, names));
+                continue;
+            }
+            try {
+                values[index] = parse_parameter(declaration.params[index], argument);
+            } catch (const Error& error) {
+                fault(argument.place, step, error.what());
+            }
+        }
+        return values;
+    }
+
+    bool link(const Step& step, PlannedNode& node) {
+        const sp_node& declaration = *node.declaration;
+        if (step.chained && declaration.max_inputs == 0) {
+            return true;
+        }
+        for (const Located& source : step.from) {
+            if (const Index index = resolve(source)) {
+                node.inputs.push_back(*index);
+            }
+        }
+        if (node.inputs.size() < step.from.size()) {
+            return false;
+        }
+        if (node.inputs.size() == 1 && declaration.flags & SP_NODE_COMPARES) {
+            return link_reference(step, node);
+        }
+        if (node.inputs.size() < declaration.min_inputs || node.inputs.size() > declaration.max_inputs) {
+            fault(step.use.place, step,
+                  node.inputs.empty() ? "has nothing to read; put `import` above it"
+                                      : "takes " + inputs_text(declaration) + ", not " +
+                                            std::to_string(node.inputs.size()) + "; list them in `from`");
+            return false;
+        }
+        return true;
+    }
+
+    bool link_reference(const Step& step, PlannedNode& node) {
+        size_t index = node.inputs.front();
+        for (; !plan_.nodes[index].inputs.empty(); index = plan_.nodes[index].inputs.front()) {
+            if (plan_.nodes[index].scene_inputs().size() > 1) {
+                fault(step.use.place, step,
+                      "has several imports upstream; name the reference, as in `from: [subject, reference]`");
+                return false;
+            }
+        }
+        node.inputs.push_back(index);
+        return true;
+    }
+
+    Traits incoming_traits(const PlannedNode& node) const {
+        Traits traits;
+        for (const size_t input : node.scene_inputs()) {
+            traits.insert(traits_[input].begin(), traits_[input].end());
+        }
+        for (auto& [name, trait] : traits) {
+            for (const size_t input : node.scene_inputs()) {
+                trait.everywhere &= traits_[input].contains(name);
+            }
+        }
+        return traits;
+    }
+
+    void check_order(const Step& step, const sp_node& declaration, const Traits& traits) {
+        for (const std::string& name : split_commas(declaration.needs)) {
+            if (!traits.contains(name)) {
+                fault(step.use.place, step,
+                      "needs " + ticked(name) + ", which no node before it produces" + producers(name));
+            }
+        }
+        for (const std::string& name : split_commas(declaration.forbids)) {
+            if (const auto found = traits.find(name); found != traits.end() && found->second.everywhere) {
+                fault(step.use.place, step,
+                      "cannot come after " + ticked(found->second.producer) + ", which produces " +
+                          ticked(name) + "; move it earlier, or put `decode` between them");
+            }
+        }
+    }
+
+    std::string producers(const std::string& trait) const {
+        std::vector<std::string> names;
+        for (const auto& [name, node] : plan_.registry->nodes()) {
+            if (std::ranges::count(split_commas(node.declaration.produces), trait) > 0) {
+                names.push_back(ticked(name));
+            }
+        }
+        return names.empty() ? "" : "; put " + join(names, " or ") + " before it";
+    }
+
+    const Pipeline& pipeline_;
+    Plan plan_;
+    std::vector<Traits> traits_;
+    std::map<std::string, const Step*> steps_;
+    std::map<const Step*, Index> visited_;
+    std::vector<std::string> visiting_;
+    std::vector<std::string> faults_;
+};
+
+} // namespace
+
+std::span<const size_t> PlannedNode::scene_inputs() const {
+    const bool compares = !inputs.empty() && declaration->flags & SP_NODE_COMPARES;
+    return std::span(inputs).first(compares ? 1 : inputs.size());
+}
+
+void load_plugins(Registry& registry, std::span<const std::filesystem::path> extra) {
+    for (const std::filesystem::path& path : default_plugin_paths()) {
+        registry.load(path);
+    }
+    for (const std::filesystem::path& path : extra) {
+        registry.load(path);
+    }
+}
+
+Plan check_pipeline(const Pipeline& pipeline, const Registry& registry) {
+    return Checker(pipeline, registry).check();
+}
+
+} // namespace scenepress

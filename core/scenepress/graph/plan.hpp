@@ -1,0 +1,42 @@
+// A pipeline that has been checked against its nodes' declarations, and can run any number of times.
+#pragma once
+
+#include "scenepress/graph/parameters.hpp"
+#include "scenepress/host/registry.hpp"
+
+namespace scenepress {
+
+struct PlannedNode {
+    std::string id;
+    std::string place;
+    /// Null for the scene that a run in memory is given.
+    const sp_node* declaration = nullptr;
+    /// Indices of earlier nodes.
+    std::vector<size_t> inputs;
+    std::vector<Parameter> parameters;
+    std::vector<Filter> filters;
+    /// Nothing upstream has encoded the geometry, so what was imported compressed is to be decoded first.
+    bool expects_plain = false;
+
+    /// The inputs that its result is made of, which leaves out a reference to compare with.
+    std::span<const size_t> scene_inputs() const;
+};
+
+struct Plan {
+    std::string name;
+    const Registry* registry = nullptr;
+    std::vector<PlannedNode> nodes;
+    /// The YAML files that it came from.
+    std::vector<std::filesystem::path> files;
+    /// The node whose scene a run in memory returns.
+    std::optional<size_t> result;
+};
+
+/// Loads the install's plugins, those on SCENEPRESS_PLUGIN_PATH, and `extra` files or folders.
+void load_plugins(Registry& registry, std::span<const std::filesystem::path> extra = {});
+
+/// Checks names, parameters, links and order. Throws one Error with a line for each fault. The registry must
+/// hold the pipeline's own `plugins`, and outlive the plan.
+Plan check_pipeline(const Pipeline& pipeline, const Registry& registry);
+
+} // namespace scenepress

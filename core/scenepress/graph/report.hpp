@@ -1,0 +1,80 @@
+// What a run found. The closing table, the JSON report and the HTML page all show this.
+#pragma once
+
+#include "scenepress/scene/scene.hpp"
+
+#include <filesystem>
+#include <map>
+
+namespace scenepress {
+
+struct MeshSize {
+    std::string name;
+    uint64_t triangles = 0;
+    uint64_t bytes = 0;
+};
+
+/// A scene as it was read or written.
+struct SceneReport {
+    std::string node;
+    std::filesystem::path path; ///< empty for a scene in memory
+    uint64_t file_bytes = 0;
+    uint64_t triangles = 0;
+    std::vector<StreamSize> streams;
+    std::vector<MeshSize> meshes;
+    /// For an output, the indices of the inputs that it was made from.
+    std::vector<size_t> sources;
+
+    uint64_t geometry_bytes() const;
+};
+
+struct Measure {
+    double error = 0;
+    double bound = 0;
+    std::string unit;
+};
+
+struct NodeReport {
+    std::string id;
+    std::string use;
+    /// Elapsed. Nodes that run fused share their run's time by the work that each did.
+    double seconds = 0;
+    std::map<std::string, uint64_t> notes;
+    std::map<std::string, Measure> measures; ///< by attribute
+    std::string result_text;
+    std::string result_json;
+};
+
+struct Report {
+    std::string pipeline;
+    std::filesystem::path input;
+    /// Empty if the run succeeded.
+    std::string error;
+    double seconds = 0;
+    std::vector<SceneReport> inputs;
+    std::vector<SceneReport> outputs;
+    std::vector<NodeReport> nodes;
+    /// Scenes, what they refer to, pipelines and plugins.
+    std::vector<std::filesystem::path> files_read;
+    std::vector<std::filesystem::path> files_written;
+};
+
+struct SizeChange {
+    std::string name;
+    uint64_t before = 0;
+    uint64_t after = 0;
+};
+
+/// An output's bytes by attribute, beside those of its inputs.
+std::vector<SizeChange> attribute_changes(const Report& report, const SceneReport& output);
+
+/// The closing table of one run.
+std::string report_table(const Report& report);
+
+/// A line for each run of a batch, and their sum.
+std::string batch_table(std::span<const Report> reports);
+
+std::string report_json(const Report& report);
+std::string batch_json(std::span<const Report> reports);
+
+} // namespace scenepress

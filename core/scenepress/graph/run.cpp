@@ -1,0 +1,264 @@
+#include "scenepress/graph/run.hpp"
+
+#include "scenepress/graph/stages.hpp"
+#include "scenepress/graph/stopwatch.hpp"
+#include "scenepress/io/utf8.hpp"
+#include "scenepress/scene/document.hpp"
+#include "scenepress/scene/parallel.hpp"
+
+#include <atomic>
+#include <deque>
+#include <set>
+#include <utility>
+
+namespace scenepress {
+namespace {
+
+namespace fs = std::filesystem;
+
+uint64_t size_on_disk(const fs::path& path) {
+    std::error_code error;
+    const uint64_t size = fs::file_size(path, error);
+    return error ? 0 : size;
+}
+
+std::vector<MeshSize> mesh_sizes(const Scene& scene) {
+    const Document& document = *scene.document;
+    std::vector<MeshSize> meshes;
+    for (size_t first = 0; first < scene.primitives.size();) {
+        const size_t mesh = document.mesh_of(first);
+        const size_t end = document.first_primitive(mesh + 1);
+        const auto primitives = std::span(scene.primitives).subspan(first, end - first);
+        const std::string name = document.mesh_name(first);
+        meshes.push_back({name.empty() ? "mesh " + std::to_string(mesh) : name, 0,
+                          SceneReport{.streams = stream_sizes(primitives)}.geometry_bytes()});
+        for (const auto& primitive : primitives) {
+            meshes.back().triangles += primitive->triangle_count();
+        }
+        first = end;
+    }
+    return meshes;
+}
+
+class Executor {
+public:
+    Executor(const Plan& plan, RunOptions options) : plan_(plan), options_(std::move(options)) {
+        if (plan.result.has_value() != (options_.scene.document != nullptr)) {
+            throw UsageError(plan.name + ": a scene in memory goes with a pipeline loaded with `in_memory`");
+        }
+        for (const PlannedNode& node : plan.nodes) {
+            nodes_.emplace_back(node, *plan.registry, RunPaths{options_.input, options_.output}, outputs_);
+        }
+        for (Stage& stage : fuse_stages(plan)) {
+            const size_t inputs = plan.nodes[stage.front()].inputs.size();
+            jobs_.push_back({std::move(stage), std::vector<Scene>(inputs), inputs});
+        }
+        read_.resize(plan.nodes.size());
+        written_.resize(plan.nodes.size());
+    }
+
+    RunResult run() {
+        const Stopwatch watch;
+        Report report{plan_.name, options_.input};
+        try {
+            check_outputs_differ();
+            start(jobs_without_inputs());
+            report.files_written = outputs_.commit();
+        } catch (const std::bad_alloc&) {
+            report.error = to_text(options_.input) + ": out of memory";
+        } catch (const std::exception& error) {
+            report.error = error.what();
+        }
+        gather(report);
+        report.seconds = watch.seconds();
+        if (!report.error.empty()) {
+            throw RunError(std::move(report));
+        }
+        return {std::move(report), std::move(result_)};
+    }
+
+private:
+    /// A stage holds its own copy of each input, so a result is freed when its last reader is done.
+    struct Job {
+        Stage stage;
+        std::vector<Scene> inputs;
+        size_t missing;
+    };
+
+    void check_outputs_differ() const {
+        std::map<fs::path, std::string> writers;
+        for (const ActiveNode& node : nodes_) {
+            const auto path = node.path(SP_PARAM_OUTPUT_PATH);
+            if (!path || path->empty()) {
+                continue;
+            }
+            const PlannedNode& planned = node.planned();
+            const auto [first, is_new] = writers.emplace(fs::absolute(*path).lexically_normal(), planned.id);
+            if (!is_new) {
+                throw Error(planned.place + ": " + planned.id + ": `" + first->second + "` writes " +
+                            to_text(*path) + " too; give one of them another `path`");
+            }
+        }
+    }
+
+    std::vector<Job*> jobs_without_inputs() {
+        std::vector<Job*> ready;
+        for (Job& job : jobs_) {
+            if (job.missing == 0) {
+                ready.push_back(&job);
+            }
+        }
+        return ready;
+    }
+
+    void start(std::vector<Job*> ready) {
+        while (ready.size() == 1) {
+            ready = run_job(*ready.front());
+        }
+        parallel_each(ready.size(), [&](size_t i) { start({ready[i]}); });
+    }
+
+    /// Returns the jobs that were waiting only for this one.
+    std::vector<Job*> run_job(Job& job) {
+        const size_t last = job.stage.back();
+        const Scene scene = compute(job.stage, std::move(job.inputs));
+        if (plan_.nodes[last].inputs.empty()) {
+            read_[last] = summarize(last, scene, SP_PARAM_INPUT_PATH);
+            read_[last]->file_bytes = size_on_disk(read_[last]->path);
+        }
+        if (nodes_[last].path(SP_PARAM_OUTPUT_PATH) || plan_.result == last) {
+            written_[last] = summarize(last, scene, SP_PARAM_OUTPUT_PATH);
+        }
+        if (plan_.result == last) {
+            result_ = scene;
+        }
+        return hand_on(last, scene);
+    }
+
+    std::vector<Job*> hand_on(size_t node, const Scene& scene) {
+        std::vector<Job*> ready;
+        const std::scoped_lock lock(mutex_);
+        for (Job& reader : jobs_) {
+            const std::vector<size_t>& inputs = plan_.nodes[reader.stage.front()].inputs;
+            for (size_t slot = 0; slot < inputs.size(); ++slot) {
+                if (inputs[slot] != node) {
+                    continue;
+                }
+                reader.inputs[slot] = scene;
+                if (--reader.missing == 0) {
+                    ready.push_back(&reader);
+                }
+            }
+        }
+        return ready;
+    }
+
+    Scene compute(const Stage& stage, std::vector<Scene> inputs) {
+        ActiveNode& first = nodes_[stage.front()];
+        const auto advance = [&](double share) {
+            if (options_.progress) {
+                options_.progress(done_ += share * static_cast<double>(stage.size()) /
+                                           static_cast<double>(nodes_.size()));
+            }
+        };
+        if (!first.planned().declaration) {
+            return std::exchange(options_.scene, {});
+        }
+        try {
+            if (first.declaration().run_primitive) {
+                std::vector<ActiveNode*> nodes;
+                for (const size_t index : stage) {
+                    nodes.push_back(&nodes_[index]);
+                }
+                return run_primitive_stage(nodes, std::move(inputs.front()), advance);
+            }
+            Scene scene = run_scene_stage(first, inputs);
+            advance(1);
+            return scene;
+        } catch (const Error& error) {
+            throw Error(with_place(stage.front(), error.what()));
+        }
+    }
+
+    /// Puts the input file and a scene node's id before its message, unless that starts with the node's own
+    /// file.
+    std::string with_place(size_t index, std::string message) const {
+        const ActiveNode& node = nodes_[index];
+        for (const sp_param_kind kind : {SP_PARAM_INPUT_PATH, SP_PARAM_OUTPUT_PATH}) {
+            if (const auto path = node.path(kind); path && message.starts_with(to_text(*path) + ":")) {
+                return message;
+            }
+        }
+        if (!node.declaration().run_primitive) {
+            message = node.planned().id + ": " + message;
+        }
+        const auto file = nodes_[sources_of(index).front()].path(SP_PARAM_INPUT_PATH);
+        return file ? to_text(*file) + ": " + message : message;
+    }
+
+    /// The nodes without inputs that a node's scene is made from.
+    std::vector<size_t> sources_of(size_t index) const {
+        std::vector<size_t> sources;
+        for (std::set<size_t> pending{index}; !pending.empty();) {
+            const size_t next = pending.extract(std::prev(pending.end())).value();
+            const auto inputs = plan_.nodes[next].scene_inputs();
+            pending.insert(inputs.begin(), inputs.end());
+            if (inputs.empty()) {
+                sources.insert(sources.begin(), next);
+            }
+        }
+        return sources;
+    }
+
+    SceneReport summarize(size_t index, const Scene& scene, sp_param_kind path_kind) const {
+        return {.node = plan_.nodes[index].id,
+                .path = nodes_[index].path(path_kind).value_or(fs::path()),
+                .triangles = triangle_count(scene),
+                .streams = stream_sizes(scene.primitives),
+                .meshes = options_.mesh_sizes ? mesh_sizes(scene) : std::vector<MeshSize>()};
+    }
+
+    void gather(Report& report) {
+        const std::vector<fs::path> plugins = plan_.registry->files();
+        std::set<fs::path> files(plugins.begin(), plugins.end());
+        files.insert(plan_.files.begin(), plan_.files.end());
+        std::vector<size_t> input_numbers(nodes_.size());
+        for (size_t i = 0; i < nodes_.size(); ++i) {
+            files.insert(nodes_[i].files().begin(), nodes_[i].files().end());
+            if (plan_.nodes[i].declaration) {
+                report.nodes.push_back(std::move(nodes_[i].report()));
+            }
+            if (read_[i]) {
+                input_numbers[i] = report.inputs.size();
+                report.inputs.push_back(std::move(*read_[i]));
+            }
+            if (written_[i] && report.error.empty()) {
+                SceneReport& output = report.outputs.emplace_back(std::move(*written_[i]));
+                output.file_bytes = size_on_disk(output.path);
+                for (const size_t source : sources_of(i)) {
+                    output.sources.push_back(input_numbers[source]);
+                }
+            }
+        }
+        report.files_read.assign(files.begin(), files.end());
+    }
+
+    const Plan& plan_;
+    RunOptions options_;
+    OutputFiles outputs_;
+    std::deque<ActiveNode> nodes_;
+    std::vector<Job> jobs_;
+    std::vector<std::optional<SceneReport>> read_;
+    std::vector<std::optional<SceneReport>> written_;
+    Scene result_;
+    std::mutex mutex_;
+    std::atomic<double> done_ = 0;
+};
+
+} // namespace
+
+RunResult run_plan(const Plan& plan, RunOptions options) {
+    return Executor(plan, std::move(options)).run();
+}
+
+} // namespace scenepress

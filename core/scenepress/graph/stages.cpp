@@ -1,0 +1,191 @@
+#include "scenepress/graph/stages.hpp"
+
+#include "scenepress/graph/stopwatch.hpp"
+#include "scenepress/scene/decode.hpp"
+#include "scenepress/scene/document.hpp"
+#include "scenepress/scene/parallel.hpp"
+
+#include <numeric>
+#include <utility>
+
+namespace scenepress {
+namespace {
+
+bool is_per_primitive(const PlannedNode& node) {
+    return node.declaration && node.declaration->run_primitive;
+}
+
+bool can_join(const Plan& plan, const Stage& stage, const PlannedNode& node) {
+    const auto keeps_positions = [&](size_t index) {
+        return (plan.nodes[index].declaration->flags & SP_NODE_KEEPS_POSITIONS) != 0;
+    };
+    return is_per_primitive(plan.nodes[stage.back()]) &&
+           (!node.declaration->prepare || std::ranges::all_of(stage, keeps_positions));
+}
+
+bool same_stream(const Stream* a, const Stream* b) {
+    return a && b && a->buffer.data() == b->buffer.data() && a->count == b->count && a->type == b->type;
+}
+
+bool indices_fit(const Stream& indices, uint64_t vertex_count) {
+    uint32_t highest = 0;
+    for (const uint32_t index : indices.buffer.as<uint32_t>().first(indices.count)) {
+        highest = std::max(highest, index);
+    }
+    return indices.count == 0 || highest < vertex_count;
+}
+
+/// Catches the slips of a plugin that would make a later node read out of bounds.
+void check_result(const Primitive& before, const Primitive& after) {
+    validate_form(after);
+    const Stream* indices = after.find(SP_INDICES);
+    if (!indices ||
+        (same_stream(indices, before.find(SP_INDICES)) && after.vertex_count() >= before.vertex_count())) {
+        return;
+    }
+    if (after.layout(*indices).stride != sizeof(uint32_t) || !indices_fit(*indices, after.vertex_count())) {
+        validate(after);
+    }
+}
+
+void note_empty_selection(ActiveNode& node, const Scene& scene) {
+    for (size_t i = 0; i < scene.primitives.size(); ++i) {
+        if (node.selected(scene, i)) {
+            return;
+        }
+    }
+    node.note("primitives left out by `only` or `except`, which is all of them", scene.primitives.size());
+}
+
+class PrimitiveStage {
+public:
+    PrimitiveStage(std::span<ActiveNode* const> nodes, const Scene& scene)
+        : nodes_(nodes), document_only_(scene), work_(nodes.size()) {
+        for (size_t i = 0; i < nodes.size(); ++i) {
+            const Stopwatch watch;
+            note_empty_selection(*nodes[i], scene);
+            prepared_.push_back(
+                located([&] { return nodes[i]->planned().id; },
+                        [&] { return prepare_node(nodes[i]->declaration(), *nodes[i], scene); }));
+            nodes[i]->report().seconds = watch.seconds();
+        }
+        std::ranges::fill(document_only_.primitives,
+                          std::make_shared<const Primitive>(nodes[0]->registry().types()));
+    }
+
+    void run(size_t index, std::shared_ptr<const Primitive>& slot) {
+        Primitive primitive = *std::exchange(slot, nullptr);
+        std::vector<double> seconds(nodes_.size());
+        for (size_t i = 0; i < nodes_.size(); ++i) {
+            const Stopwatch watch;
+            located([&] { return document_only_.document->label(index) + ": " + nodes_[i]->planned().id; },
+                    [&] { run_node(*nodes_[i], prepared_[i].get(), index, primitive); });
+            seconds[i] = watch.seconds();
+        }
+        slot = std::make_shared<const Primitive>(std::move(primitive));
+        const std::scoped_lock lock(mutex_);
+        std::ranges::transform(work_, seconds, work_.begin(), std::plus());
+    }
+
+    void share_time(double elapsed) const {
+        const double total = std::accumulate(work_.begin(), work_.end(), 0.0);
+        for (size_t i = 0; total > 0 && i < nodes_.size(); ++i) {
+            nodes_[i]->report().seconds += elapsed * work_[i] / total;
+        }
+    }
+
+private:
+    void run_node(ActiveNode& node, const void* prepared, size_t index, Primitive& primitive) const {
+        const bool selected = node.selected(document_only_, index);
+        // A decoder that is limited to some primitives must leave the others as they are.
+        const bool left_encoded = !selected && node.declaration().flags & SP_NODE_DECODES;
+        if (node.planned().expects_plain && !left_encoded && !primitive.is_plain()) {
+            primitive = decode(primitive);
+        }
+        if (selected) {
+            const Primitive before = primitive;
+            run_primitive_node(node.declaration(), node, prepared, document_only_, index, primitive);
+            check_result(before, primitive);
+        }
+    }
+
+    std::span<ActiveNode* const> nodes_;
+    std::vector<std::shared_ptr<void>> prepared_;
+    Scene document_only_;
+    std::mutex mutex_;
+    std::vector<double> work_;
+};
+
+} // namespace
+
+std::vector<Stage> fuse_stages(const Plan& plan) {
+    std::vector<size_t> readers(plan.nodes.size());
+    for (const PlannedNode& node : plan.nodes) {
+        for (const size_t input : node.inputs) {
+            ++readers[input];
+        }
+    }
+    if (plan.result) {
+        ++readers[*plan.result];
+    }
+    std::vector<Stage> stages;
+    std::vector<size_t> stage_of;
+    for (size_t i = 0; i < plan.nodes.size(); ++i) {
+        const PlannedNode& node = plan.nodes[i];
+        if (is_per_primitive(node) && readers[node.inputs.at(0)] == 1 &&
+            can_join(plan, stages[stage_of[node.inputs[0]]], node)) {
+            stage_of.push_back(stage_of[node.inputs[0]]);
+        } else {
+            stage_of.push_back(stages.size());
+            stages.emplace_back();
+        }
+        stages[stage_of.back()].push_back(i);
+    }
+    return stages;
+}
+
+Scene run_primitive_stage(std::span<ActiveNode* const> nodes, Scene scene,
+                          const std::function<void(double)>& advance) {
+    PrimitiveStage stage(nodes, scene);
+    const Stopwatch watch;
+    std::vector<double> sizes;
+    sizes.reserve(scene.primitives.size());
+    for (const auto& primitive : scene.primitives) {
+        sizes.push_back(static_cast<double>(primitive->triangle_count() + 1));
+    }
+    const double total = std::accumulate(sizes.begin(), sizes.end(), 0.0);
+    std::vector<size_t> order(sizes.size());
+    std::iota(order.begin(), order.end(), size_t{0});
+    std::ranges::stable_sort(order, std::greater(), [&](size_t index) { return sizes[index]; });
+    parallel_each(order.size(), [&](size_t rank) {
+        stage.run(order[rank], scene.primitives[order[rank]]);
+        advance(sizes[order[rank]] / total);
+    });
+    stage.share_time(watch.seconds());
+    return scene;
+}
+
+Scene run_scene_stage(ActiveNode& node, std::span<const Scene> inputs) {
+    const Stopwatch watch;
+    std::vector<const Scene*> pointers;
+    for (const Scene& input : inputs) {
+        pointers.push_back(&input);
+    }
+    Scene scene = run_scene_node(node.declaration(), node, pointers);
+    if (!inputs.empty()) {
+        note_empty_selection(node, inputs.front());
+        const auto& before = inputs.front().primitives;
+        const Primitive nothing(node.registry().types());
+        parallel_for(scene.primitives.size(), 64, [&](size_t begin, size_t end) {
+            for (size_t i = begin; i < end; ++i) {
+                located(
+                    [&] { return scene.document->label(i); },
+                    [&] { check_result(i < before.size() ? *before[i] : nothing, *scene.primitives[i]); });
+            }
+        });
+    }
+    node.report().seconds = watch.seconds();
+    return scene;
+}
+
+} // namespace scenepress

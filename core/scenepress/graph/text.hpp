@@ -1,0 +1,38 @@
+// Small text tools for parsing pipelines and wording messages.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace scenepress {
+
+/// The items of "a, b,c", without spaces around them. Null gives none.
+std::vector<std::string> split_commas(const char* text);
+
+std::string join(const std::vector<std::string>& items, std::string_view separator);
+
+template <class Map>
+std::vector<std::string> keys_of(const Map& map) {
+    std::vector<std::string> keys;
+    keys.reserve(map.size());
+    for (const auto& entry : map) {
+        keys.push_back(entry.first);
+    }
+    return keys;
+}
+
+/// In backquotes, as messages show names.
+std::string ticked(std::string_view name);
+
+/// "; did you mean `x`?" for the candidate nearest to `name`. If none is near, lists them when they are few.
+std::string suggestion(std::string_view name, const std::vector<std::string>& candidates);
+
+/// `*` in the pattern stands for any text, and `?` for one character.
+bool matches_pattern(std::string_view pattern, std::string_view text);
+
+/// With up to `digits` significant digits.
+std::string number_text(double value, int digits = 10);
+std::string fixed_text(double value, int decimals);
+
+} // namespace scenepress

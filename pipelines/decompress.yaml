@@ -1,0 +1,5 @@
+# Plain glTF that any viewer opens. `scenepress decompress` runs this.
+nodes:
+  - use: import
+  - use: decode
+  - use: export
