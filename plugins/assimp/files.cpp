@@ -1,0 +1,118 @@
+#include "files.hpp"
+
+#include <assimp/BaseImporter.h>
+#include <assimp/MemoryIOWrapper.h>
+
+#include <filesystem>
+
+namespace formats {
+namespace {
+
+std::filesystem::path to_path(std::string_view text) {
+    return std::u8string(text.begin(), text.end());
+}
+
+class BufferStream final : public Assimp::MemoryIOStream {
+public:
+    explicit BufferStream(const sp::Buffer& file)
+        : MemoryIOStream(file.as<uint8_t>().data(), file.size()), file_(file) {}
+
+    size_t Read(void* target, size_t size, size_t count) override {
+        return size ? MemoryIOStream::Read(target, size, count) : 0;
+    }
+
+private:
+    sp::Buffer file_;
+};
+
+/// Assimp's readers of these formats know no byte order marks.
+sp::Buffer without_byte_order_mark(const sp::Buffer& file, const std::string& extension) {
+    const std::string_view text = file.text();
+    const bool marked =
+        text.starts_with("\xEF\xBB\xBF") || text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
+    if (!marked || (extension != "obj" && extension != "ply" && extension != "stl")) {
+        return file;
+    }
+    std::vector<char> converted(text.begin(), text.end());
+    Assimp::BaseImporter::ConvertToUTF8(converted);
+    return sp::Buffer::copy_of(converted);
+}
+
+} // namespace
+
+std::string extension_of(std::string_view path) {
+    std::string extension(path.substr(path.find_last_of('.') + 1));
+    std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+    return extension;
+}
+
+sp::Buffer open_reference(const sp::Source& source, std::string reference) {
+    std::ranges::replace(reference, '\\', '/');
+    reference.erase(reference.find_last_not_of(" \t\"") + 1);
+    reference.erase(0, reference.find_first_not_of(" \t\""));
+    std::exception_ptr refusal;
+    for (size_t start = 0;;) {
+        const std::string tail = reference.substr(start);
+        try {
+            return source.open(tail);
+        } catch (const sp::Error&) {
+            std::error_code ignored;
+            if (!refusal && !tail.starts_with("//") &&
+                is_regular_file(to_path(source.path()).parent_path() / to_path(tail), ignored)) {
+                refusal = std::current_exception();
+            }
+        }
+        const size_t slash = reference.find('/', start);
+        if (slash == std::string::npos) {
+            break;
+        }
+        start = slash + 1;
+    }
+    if (refusal) {
+        std::rethrow_exception(refusal);
+    }
+    return {};
+}
+
+SourceFiles::SourceFiles(const sp::Source& source) : source_(source) {
+    const std::u8string name = to_path(source.path()).filename().u8string();
+    input_name_.assign(name.begin(), name.end());
+    input_ = without_byte_order_mark(source.open(), extension_of(input_name_));
+}
+
+sp::Buffer SourceFiles::find(const std::string& name) const {
+    if (name == input_name_) {
+        return input_;
+    }
+    try {
+        return open_reference(source_, name);
+    } catch (const sp::Error&) {
+        refusal_ = std::current_exception();
+        return {};
+    }
+}
+
+bool SourceFiles::Exists(const char* name) const {
+    return static_cast<bool>(find(name));
+}
+
+Assimp::IOStream* SourceFiles::Open(const char* name, const char*) {
+    const sp::Buffer file = find(name);
+    if (!file) {
+        missing_.emplace(name);
+        return nullptr;
+    }
+    return new BufferStream(file);
+}
+
+void SourceFiles::Close(Assimp::IOStream* stream) {
+    delete stream;
+}
+
+void SourceFiles::throw_refusal() const {
+    if (refusal_) {
+        std::rethrow_exception(refusal_);
+    }
+}
+
+} // namespace formats

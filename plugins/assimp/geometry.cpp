@@ -1,0 +1,285 @@
+#include "geometry.hpp"
+
+#include <glm/glm.hpp>
+
+#include <array>
+#include <atomic>
+
+namespace formats {
+namespace {
+
+constexpr size_t grain = 1 << 15;
+
+glm::vec3 to_glm(const aiVector3D& v) {
+    return {v.x, v.y, v.z};
+}
+
+template <class Make>
+auto generate(size_t count, const Make& make) {
+    const sp::Array<decltype(make(0))> values(count);
+    sp::parallel_for(count, grain, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) {
+            values[i] = make(i);
+        }
+    });
+    return values;
+}
+
+std::span<const aiFace> faces_of(const aiMesh& mesh) {
+    return {mesh.mFaces, mesh.mFaces ? mesh.mNumFaces : 0};
+}
+
+/// Zero for a vector that has no direction. One that is already of unit length keeps its bits.
+glm::vec3 unit(glm::vec3 v) {
+    if (std::abs(glm::dot(v, v) - 1) < 1e-4f) {
+        return v;
+    }
+    const double length = glm::length(glm::dvec3(v));
+    return length > 0 && std::isfinite(length) ? glm::vec3(glm::dvec3(v) / length) : glm::vec3(0);
+}
+
+/// Gives each zero normal the direction of its first face that has one.
+void repair_normals(const sp::Call& call, const aiMesh& mesh, std::span<glm::vec3> normals) {
+    const glm::vec3 zero(0);
+    call.note("zero normals repaired", std::ranges::count(normals, zero));
+    for (const aiFace& face : faces_of(mesh)) {
+        const auto corner = [&](size_t i) { return to_glm(mesh.mVertices[face.mIndices[i]]); };
+        for (const unsigned index : std::span(face.mIndices, face.mNumIndices)) {
+            if (face.mNumIndices == 3 && normals[index] == zero) {
+                normals[index] = unit(glm::cross(corner(1) - corner(0), corner(2) - corner(0)));
+            }
+        }
+    }
+    std::ranges::replace(normals, zero, glm::vec3(0, 1, 0));
+}
+
+sp::Array<glm::vec3> convert_normals(const sp::Call& call, const aiMesh& mesh) {
+    std::atomic<bool> any_zero = false;
+    const auto normals = generate(mesh.mNumVertices, [&](size_t i) {
+        const glm::vec3 normal = unit(to_glm(mesh.mNormals[i]));
+        if (normal == glm::vec3(0)) {
+            any_zero.store(true, std::memory_order_relaxed);
+        }
+        return normal;
+    });
+    if (any_zero) {
+        repair_normals(call, mesh, normals);
+    }
+    return normals;
+}
+
+glm::vec4 tangent_of(const aiMesh& mesh, size_t vertex, glm::vec3 normal) {
+    glm::vec3 tangent = unit(to_glm(mesh.mTangents[vertex]));
+    if (tangent == glm::vec3(0)) {
+        tangent =
+            unit(glm::cross(normal, std::abs(normal.x) < 0.9f ? glm::vec3(1, 0, 0) : glm::vec3(0, 1, 0)));
+    }
+    const bool left_handed = glm::dot(glm::cross(normal, tangent), to_glm(mesh.mBitangents[vertex])) < 0;
+    return {tangent, left_handed ? -1 : 1};
+}
+
+void set_uvs(const sp::Call& call, const aiMesh& mesh, sp::Primitive& primitive) {
+    const auto finite = [](float value) { return std::isfinite(value) ? value : 0; };
+    size_t set = 0;
+    for (size_t channel = 0; channel < AI_MAX_NUMBER_OF_TEXTURECOORDS; ++channel) {
+        const aiVector3D* uvs = mesh.mTextureCoords[channel];
+        if (!uvs) {
+            continue;
+        }
+        primitive.set_floats("TEXCOORD_" + std::to_string(set++), generate(mesh.mNumVertices, [&](size_t i) {
+                                 return glm::vec2(finite(uvs[i].x), 1 - finite(uvs[i].y));
+                             }));
+        call.note(
+            "UV sets lost their third coordinate",
+            mesh.mNumUVComponents[channel] == 3 &&
+                std::any_of(uvs, uvs + mesh.mNumVertices, [](const aiVector3D& uv) { return uv.z != 0; }));
+    }
+}
+
+/// As bytes where the file had bytes.
+sp::Stream colour_stream(std::string name, std::span<const aiColor4D> source) {
+    const auto colour = [&](size_t i) {
+        const auto bounded = [](float value) { return value > 0 ? std::min(value, 1.0f) : 0; };
+        return glm::vec4(bounded(source[i].r), bounded(source[i].g), bounded(source[i].b),
+                         bounded(source[i].a));
+    };
+    std::atomic<bool> finer = false;
+    const auto bytes = generate(source.size(), [&](size_t i) {
+        const glm::vec4 scaled = colour(i) * 255.0f;
+        const glm::u8vec4 rounded(scaled + 0.5f);
+        if (const glm::vec4 miss = scaled - glm::vec4(rounded); glm::dot(miss, miss) > 1e-6f) {
+            finer.store(true, std::memory_order_relaxed);
+        }
+        return rounded;
+    });
+    if (finer) {
+        return sp::plain_stream(std::move(name), {SP_FLOAT, 4, 0, 1}, source.size(),
+                                generate(source.size(), colour).buffer());
+    }
+    return sp::plain_stream(std::move(name), {SP_UINT8, 4, 1, 1}, source.size(), bytes.buffer());
+}
+
+void set_morph_targets(const aiMesh& mesh, std::span<const glm::vec3> normals, sp::Primitive& primitive) {
+    const bool relative = mesh.mMethod == aiMorphingMethod_MORPH_RELATIVE;
+    for (size_t index = 0; index < mesh.mNumAnimMeshes; ++index) {
+        const aiAnimMesh& target = *mesh.mAnimMeshes[index];
+        const std::string prefix = "targets/" + std::to_string(index);
+        if (target.mNumVertices != mesh.mNumVertices) {
+            throw sp::Error("morph target " + std::to_string(index) + " has " +
+                            std::to_string(target.mNumVertices) + " vertices, and its mesh " +
+                            std::to_string(mesh.mNumVertices));
+        }
+        const aiVector3D* positions = target.mVertices ? target.mVertices : mesh.mVertices;
+        primitive.set_floats(prefix + "/POSITION", generate(mesh.mNumVertices, [&](size_t i) {
+                                 return to_glm(relative ? positions[i] : positions[i] - mesh.mVertices[i]);
+                             }));
+        if (target.mNormals && !normals.empty() && !relative) {
+            primitive.set_floats(prefix + "/NORMAL", generate(mesh.mNumVertices, [&](size_t i) {
+                                     const glm::vec3 normal = unit(to_glm(target.mNormals[i]));
+                                     return normal == glm::vec3(0) ? normal : normal - normals[i];
+                                 }));
+        }
+    }
+}
+
+struct Influence {
+    uint32_t joint;
+    float weight;
+};
+using Influences = std::vector<Influence>;
+
+std::vector<Influences> gather_influences(const aiMesh& mesh, std::span<const uint32_t> joints) {
+    std::vector<Influences> vertices(mesh.mNumVertices);
+    for (size_t bone = 0; bone < joints.size(); ++bone) {
+        for (const aiVertexWeight& entry :
+             std::span(mesh.mBones[bone]->mWeights, mesh.mBones[bone]->mNumWeights)) {
+            if (joints[bone] == no_joint || entry.mVertexId >= vertices.size() ||
+                !std::isnormal(entry.mWeight) || entry.mWeight < 0) {
+                continue;
+            }
+            Influences& influences = vertices[entry.mVertexId];
+            if (const auto same = std::ranges::find(influences, joints[bone], &Influence::joint);
+                same != influences.end()) {
+                same->weight += entry.mWeight;
+            } else {
+                influences.push_back({joints[bone], entry.mWeight});
+            }
+        }
+    }
+    return vertices;
+}
+
+/// The strongest come first, for renderers that read only four.
+void sort_and_normalise(Influences& influences) {
+    std::ranges::sort(influences, {}, [](Influence i) { return std::pair(-i.weight, i.joint); });
+    double sum = 0;
+    for (const Influence& influence : influences) {
+        sum += influence.weight;
+    }
+    for (Influence& influence : influences) {
+        influence.weight = static_cast<float>(influence.weight / sum);
+    }
+}
+
+/// Returns whether the rest joint was needed.
+bool set_weights(std::vector<Influences> vertices, uint32_t rest_joint, sp::Primitive& primitive) {
+    bool uses_rest_joint = false;
+    size_t most = 0;
+    for (Influences& influences : vertices) {
+        if (influences.empty()) {
+            influences.push_back({rest_joint, 1});
+            uses_rest_joint = true;
+        }
+        sort_and_normalise(influences);
+        most = std::max(most, influences.size());
+    }
+    for (size_t first = 0; first < most; first += 4) {
+        const sp::Array<glm::u16vec4> joints(vertices.size());
+        const sp::Array<glm::vec4> weights(vertices.size());
+        for (size_t i = 0; i < vertices.size(); ++i) {
+            for (int slot = 0; slot < 4; ++slot) {
+                const Influence influence =
+                    first + slot < vertices[i].size() ? vertices[i][first + slot] : Influence{};
+                joints[i][slot] = static_cast<uint16_t>(influence.joint);
+                weights[i][slot] = influence.weight;
+            }
+        }
+        const std::string set = std::to_string(first / 4);
+        primitive.set(
+            sp::plain_stream("JOINTS_" + set, {SP_UINT16, 4, 0, 1}, joints.size(), joints.buffer()));
+        primitive.set_floats("WEIGHTS_" + set, weights);
+    }
+    return uses_rest_joint;
+}
+
+void set_attributes(const sp::Call& call, const aiMesh& mesh, sp::Primitive& primitive) {
+    const size_t count = mesh.mNumVertices;
+    primitive.set_floats("POSITION", generate(count, [&](size_t i) { return to_glm(mesh.mVertices[i]); }));
+    sp::Array<glm::vec3> normals;
+    if (mesh.mNormals) {
+        normals = convert_normals(call, mesh);
+        primitive.set_floats("NORMAL", normals);
+        if (mesh.mTangents && mesh.mBitangents) {
+            primitive.set_floats("TANGENT",
+                                 generate(count, [&](size_t i) { return tangent_of(mesh, i, normals[i]); }));
+        }
+    }
+    set_uvs(call, mesh, primitive);
+    size_t set = 0;
+    for (const aiColor4D* colours : mesh.mColors) {
+        if (colours) {
+            primitive.set(colour_stream("COLOR_" + std::to_string(set++), {colours, count}));
+        }
+    }
+    set_morph_targets(mesh, normals, primitive);
+}
+
+sp::Buffer indices_of(std::span<const aiFace> faces, unsigned corners, size_t count) {
+    const sp::Array<uint32_t> indices(count * corners);
+    uint32_t* next = indices.data();
+    for (const aiFace& face : faces) {
+        for (unsigned i = 0; face.mNumIndices == corners && i < corners; ++i) {
+            *next++ = face.mIndices[i];
+        }
+    }
+    return indices.buffer();
+}
+
+} // namespace
+
+Geometry convert_geometry(const sp::Call& call, const aiMesh& mesh, std::span<const uint32_t> joints,
+                          uint32_t rest_joint) {
+    constexpr uint32_t points = 0;
+    constexpr uint32_t lines = 1;
+    Geometry result;
+    if (!mesh.HasPositions()) {
+        return result;
+    }
+    sp::Primitive vertices = call.create_primitive(points);
+    set_attributes(call, mesh, vertices);
+    if (!joints.empty()) {
+        result.uses_rest_joint = set_weights(gather_influences(mesh, joints), rest_joint, vertices);
+    }
+
+    std::array<size_t, 4> face_counts{}; // by corners; at 0, faces that are none of the three kinds
+    for (const aiFace& face : faces_of(mesh)) {
+        ++face_counts[face.mNumIndices > 3 ? 0 : face.mNumIndices];
+    }
+    call.note("faces that could not be triangulated were left out", face_counts[0]);
+    for (const auto& [corners, mode] :
+         {std::pair<unsigned, uint32_t>{3, SP_TRIANGLES}, {2, lines}, {1, points}}) {
+        if (face_counts[corners] > 0) {
+            sp::Primitive& primitive = result.primitives.emplace_back(call.create_primitive(mode));
+            for (const sp::Stream& stream : vertices.streams()) {
+                primitive.set(stream);
+            }
+            primitive.set_indices(indices_of(faces_of(mesh), corners, face_counts[corners]));
+        }
+    }
+    if (faces_of(mesh).empty()) {
+        result.primitives.push_back(std::move(vertices));
+    }
+    return result;
+}
+
+} // namespace formats

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <scenepress/sdk.hpp>
+
+#include <assimp/scene.h>
+#include <glm/gtc/type_ptr.hpp>
+
+namespace formats {
+
+inline glm::dmat4 to_glm(const aiMatrix4x4& matrix) {
+    return {glm::transpose(glm::make_mat4(&matrix.a1))};
+}
+
+/// What must be put above Assimp's root for a scene in metres with Y up, given the call's `scale` and `up`.
+glm::dmat4 to_metres_y_up(const sp::Call& call, const sp::Source& source, const aiScene& scene,
+                          std::string_view extension);
+
+} // namespace formats
