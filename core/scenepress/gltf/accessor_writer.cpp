@@ -130,7 +130,7 @@ void AccessorWriter::prepare(Entry& entry) {
     if (accessor.storage == Storage::none) {
         return;
     }
-    if (accessor.role == Role::indices) {
+    if (accessor.role == Role::indices || accessor.role == Role::blocks) {
         entry.stored = accessor.convert_from ? convert_indices(accessor.elements, accessor.convert_from,
                                                                accessor.format.component_type)
                                              : accessor.elements;
@@ -146,8 +146,10 @@ void AccessorWriter::prepare(Entry& entry) {
 
 void AccessorWriter::write_storage(const Entry& entry, JsonText& out, BufferWriter& buffer) {
     if (!entry.sparse_indices) {
-        const ViewTarget target = entry.accessor.role == Role::indices ? index_target : vertex_target;
-        out.key("bufferView").integer(buffer.add(entry.stored, {.target = target, .stride = entry.stride}));
+        const Role role = entry.accessor.role;
+        const ViewSettings settings{role == Role::blocks ? cluster_alignment : view_alignment,
+                                    role == Role::indices ? index_target : vertex_target, entry.stride};
+        out.key("bufferView").integer(buffer.add(entry.stored, settings));
         return;
     }
     const uint32_t type = sparse_index_type(entry.accessor.count);

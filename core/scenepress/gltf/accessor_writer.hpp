@@ -14,7 +14,7 @@ struct Bounds {
 Bounds bounds_of(const Buffer& elements, const sp_format& format);
 
 struct NewAccessor {
-    enum class Role : uint8_t { attribute, morph, indices };
+    enum class Role : uint8_t { attribute, morph, indices, blocks };
     enum class Storage : uint8_t {
         none,        ///< it only describes decoded data
         sparse_only, ///< the same, unless a sparse form is much the smaller

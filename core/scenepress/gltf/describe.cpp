@@ -18,19 +18,10 @@ std::string_view semantic(std::string_view name) {
     return name.starts_with(target_prefix) ? name.substr(name.find('/', target_prefix.size()) + 1) : name;
 }
 
-NewAccessor describe_indices(const Primitive& primitive, const Stream* indices) {
+NewAccessor described_indices(uint64_t count, uint64_t vertex_count) {
     // The largest value of each type is reserved for restarting strips.
-    const uint32_t type = primitive.vertex_count() <= UINT16_MAX ? SP_UINT16 : SP_UINT32;
-    NewAccessor accessor{.role = Role::indices,
-                         .format = {type, 1, 0, 1},
-                         .count = indices ? indices->count : primitive.triangle_count() * 3};
-    if (indices && primitive.is_plain()) {
-        const uint32_t present = plain_format(*indices).component_type;
-        accessor.storage = Storage::any;
-        accessor.elements = indices->buffer;
-        accessor.convert_from = present == type ? 0 : present;
-    }
-    return accessor;
+    const uint32_t type = vertex_count <= UINT16_MAX ? SP_UINT16 : SP_UINT32;
+    return {.role = Role::indices, .format = {type, 1, 0, 1}, .count = count};
 }
 
 class AttributeDescriber {
@@ -78,10 +69,24 @@ NamedAccessors describe(const Primitive& primitive) {
             accessors.emplace_back(stream.name, describe_attribute(stream));
         }
     }
-    if (const Stream* indices = primitive.find(SP_INDICES); indices || clusters) {
-        accessors.emplace_back(SP_INDICES, describe_indices(primitive, indices));
+    const uint64_t vertex_count = primitive.vertex_count();
+    if (const Stream* indices = primitive.find(SP_INDICES)) {
+        accessors.emplace_back(SP_INDICES, primitive.is_plain()
+                                               ? stored_indices(*indices, vertex_count)
+                                               : described_indices(indices->count, vertex_count));
+    } else if (clusters) {
+        accessors.emplace_back(SP_INDICES, described_indices(primitive.triangle_count() * 3, vertex_count));
     }
     return accessors;
+}
+
+NewAccessor stored_indices(const Stream& indices, uint64_t vertex_count) {
+    NewAccessor accessor = described_indices(indices.count, vertex_count);
+    const uint32_t present = plain_format(indices).component_type;
+    accessor.storage = Storage::any;
+    accessor.elements = indices.buffer;
+    accessor.convert_from = present == accessor.format.component_type ? 0 : present;
+    return accessor;
 }
 
 NewAccessor still_positions(uint64_t vertex_count) {

@@ -11,6 +11,9 @@ using NamedAccessors = std::vector<std::pair<std::string, NewAccessor>>;
 /// A plain primitive's accessors hold its data. An encoded one's describe what it decodes to.
 NamedAccessors describe(const Primitive& primitive);
 
+/// With 16 bits where they fit.
+NewAccessor stored_indices(const Stream& indices, uint64_t vertex_count);
+
 /// A morph target's POSITION that moves nothing.
 NewAccessor still_positions(uint64_t vertex_count);
 

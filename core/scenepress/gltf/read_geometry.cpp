@@ -3,6 +3,7 @@
 #include "scenepress/gltf/draco.hpp"
 #include "scenepress/gltf/elements.hpp"
 #include "scenepress/gltf/extensions.hpp"
+#include "scenepress/gltf/gct.hpp"
 #include "scenepress/gltf/json_text.hpp"
 #include "scenepress/gltf/streams.hpp"
 #include "scenepress/gltf/topology.hpp"
@@ -35,15 +36,6 @@ Stream read_index_list(const Source& source, uint64_t accessor) {
         throw Error("accessor " + std::to_string(accessor) + ": indices must be unsigned integers");
     }
     return indices;
-}
-
-void require_equal_counts(const Primitive& primitive) {
-    for (const Stream& stream : primitive.streams()) {
-        if (stream.is_attribute() && stream.count != primitive.vertex_count()) {
-            throw Error(stream.name + " has " + std::to_string(stream.count) + " elements, but there are " +
-                        std::to_string(primitive.vertex_count()) + " vertices");
-        }
-    }
 }
 
 } // namespace
@@ -95,9 +87,11 @@ void GeometryReader::read_plain(const json::object& description, Primitive& prim
     if (description.contains(draco_extension)) {
         read_draco(source_, object_at(description, draco_extension), attributes, primitive);
     }
+    const bool has_blocks = find_gct_blocks(source_, attributes) != nullptr;
     const auto read_all = [&](const json::object& accessors, const std::string& prefix) {
         for (const auto& member : accessors) {
-            if (std::string name = prefix + std::string(member.key()); !primitive.find(name)) {
+            if (std::string name = prefix + std::string(member.key());
+                !primitive.find(name) && !(has_blocks && name == "POSITION")) {
                 primitive.set(source_.stream(to_integer(member.value(), member.key()), std::move(name)));
             }
         }
@@ -109,7 +103,6 @@ void GeometryReader::read_plain(const json::object& description, Primitive& prim
     if (description.contains("indices") && !primitive.find(SP_INDICES)) {
         primitive.set(read_index_list(source_, integer_at(description, "indices")));
     }
-    require_equal_counts(primitive);
 }
 
 Primitive GeometryReader::read_one(const json::object& description, const TypeRegistry& types,
@@ -130,8 +123,13 @@ Primitive GeometryReader::read_one(const json::object& description, const TypeRe
             note("corners that made no whole triangle dropped", stray);
         }
     }
+    validate_form(primitive);
+    const json::object& attributes = object_at(description, "attributes");
+    if (is_gct(source_, attributes)) {
+        convert_from_gct(source_, attributes, primitive);
+    }
     const Stream* indices = primitive.find(SP_INDICES);
-    const json::value* positions = object_at(description, "attributes").if_contains("POSITION");
+    const json::value* positions = attributes.if_contains("POSITION");
     if (indices && positions && indices->count < primitive.vertex_count() &&
         accessor_users_[to_integer(*positions, "POSITION")] > 1) {
         drop_unused_vertices(primitive);

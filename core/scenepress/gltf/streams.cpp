@@ -20,15 +20,6 @@ sp_params read_params(const json::array& words) {
     return params;
 }
 
-double read_bound(const json::object& stream) {
-    const json::value* value = stream.if_contains("bound");
-    const double bound = !value ? 0 : value->is_number() ? value->to_number<double>() : -1;
-    if (bound < 0 || !std::isfinite(bound)) {
-        throw Error("`bound` must be a number that is not negative");
-    }
-    return bound;
-}
-
 Buffer read_bytes(const Source& source, const json::object& stream, bool is_packed) {
     if (stream.contains("bufferView")) {
         const Buffer& bytes = source.view(integer_at(stream, "bufferView"));
@@ -42,6 +33,15 @@ Buffer read_bytes(const Source& source, const json::object& stream, bool is_pack
 }
 
 } // namespace
+
+double read_bound(const json::object& object, std::string_view key) {
+    const json::value* value = object.if_contains(key);
+    const double bound = !value ? 0 : value->is_number() ? value->to_number<double>() : -1;
+    if (bound < 0 || !std::isfinite(bound)) {
+        throw Error("`" + std::string(key) + "` must be a number that is not negative");
+    }
+    return bound;
+}
 
 void read_streams(const Source& source, const json::object& extension, Primitive& primitive) {
     const json::array& entries = array_at(extension, "streams");
@@ -61,7 +61,7 @@ void read_streams(const Source& source, const json::object& extension, Primitive
                     stream.count = integer_at(entry, "count");
                     stream.buffer = read_bytes(source, entry, has_packed && stream.is_attribute());
                     stream.packed_bytes = integer_at(entry, "packedBytes", 0);
-                    stream.bound = read_bound(entry);
+                    stream.bound = read_bound(entry, "bound");
                 });
         primitive.set(std::move(stream));
     }

@@ -9,6 +9,9 @@ namespace scenepress::gltf {
 /// How the names of morph targets' streams start.
 constexpr std::string_view target_prefix = "targets/";
 
+/// 0 if absent.
+double read_bound(const json::object& object, std::string_view key);
+
 void read_streams(const Source& source, const json::object& extension, Primitive& primitive);
 
 /// Where a stream's bytes are: in a view, in a sparse accessor, or nowhere if it has none of its own.

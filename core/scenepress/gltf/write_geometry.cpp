@@ -1,6 +1,7 @@
 #include "scenepress/gltf/write_geometry.hpp"
 
 #include "scenepress/gltf/extensions.hpp"
+#include "scenepress/gltf/gct.hpp"
 #include "scenepress/gltf/glb.hpp"
 #include "scenepress/gltf/streams.hpp"
 #include "scenepress/scene/document.hpp"
@@ -63,7 +64,8 @@ GeometryWriter::GeometryWriter(const Scene& scene, Dialect dialect)
                             is_empty(*given) ? std::make_shared<Primitive>(stand_in_for(*given)) : given;
                         described.has_streams =
                             dialect == Dialect::scenepress && !described.primitive->is_plain();
-                        accessors[i] = describe(*described.primitive);
+                        accessors[i] =
+                            (dialect == Dialect::gct ? describe_for_gct : describe)(*described.primitive);
                     });
         }
     });

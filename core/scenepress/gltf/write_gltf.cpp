@@ -117,11 +117,12 @@ std::string write_tail(const Document& document, uint64_t buffer_size, std::span
     return out.text().empty() ? "}" : "," + out.text() + "}";
 }
 
-void write_binary(const Scene& scene, const fs::path& path, OutputFiles& files, Dialect dialect) {
+void write_binary(const Scene& scene, const fs::path& path, OutputFiles& files) {
     BufferWriter buffer;
     const auto name = [&] { return to_text(path); };
-    const JsonText body = located(
-        name, [&] { return write_body(scene, dialect, std::vector<bool>(scene.views.size()), buffer); });
+    const JsonText body = located(name, [&] {
+        return write_body(scene, Dialect::scenepress, std::vector<bool>(scene.views.size()), buffer);
+    });
     const std::string tail = write_tail(*scene.document, buffer.size(), {});
     const GlbFrame frame =
         located(name, [&] { return frame_glb(body.text().size() + tail.size(), buffer.size()); });
@@ -130,9 +131,21 @@ void write_binary(const Scene& scene, const fs::path& path, OutputFiles& files, 
     files.write(path, pieces);
 }
 
-std::vector<SideFile> write_side_files(const Scene& scene, const fs::path& path, const BufferWriter& buffer,
+/// The side files' path without an ending. gct does not decode the escapes in URIs, so it gets names with
+/// none.
+fs::path side_file_stem(fs::path path, Dialect dialect) {
+    path.replace_extension();
+    if (dialect == Dialect::gct) {
+        std::string name = to_uri(path);
+        std::ranges::replace(name, '%', '_');
+        path.replace_filename(name);
+    }
+    return path;
+}
+
+std::vector<SideFile> write_side_files(const Scene& scene, const fs::path& stem, const BufferWriter& buffer,
                                        OutputFiles& files) {
-    const fs::path stem = fs::path(path).replace_extension();
+
     std::vector<SideFile> written;
     for (const json::value& image : scene.document->list("images")) {
         const Buffer& bytes = scene.views[view_of(scene, image)];
@@ -151,7 +164,8 @@ void write_text(const Scene& scene, const fs::path& path, OutputFiles& files, Di
     BufferWriter buffer;
     const JsonText body = located([&] { return to_text(path); },
                                   [&] { return write_body(scene, dialect, image_views(scene), buffer); });
-    const std::vector<SideFile> side_files = write_side_files(scene, path, buffer, files);
+    const std::vector<SideFile> side_files =
+        write_side_files(scene, side_file_stem(path, dialect), buffer, files);
     const auto tail_naming = [&](fs::path SideFile::* name) {
         std::vector<std::string> uris;
         uris.reserve(side_files.size());
@@ -173,7 +187,13 @@ void write_gltf(const Scene& scene, const fs::path& path, OutputFiles& files, Di
     if (extension != ".glb" && extension != ".gltf") {
         throw Error(to_text(path) + ": an output's name must end in .glb or .gltf");
     }
-    (extension == ".glb" ? write_binary : write_text)(scene, path, files, dialect);
+    if (extension == ".gltf") {
+        write_text(scene, path, files, dialect);
+    } else if (dialect == Dialect::gct) {
+        throw Error(to_text(path) + ": gct reads only .gltf files");
+    } else {
+        write_binary(scene, path, files);
+    }
 }
 
 } // namespace scenepress
