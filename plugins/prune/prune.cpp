@@ -1,0 +1,54 @@
+#include "unused.hpp"
+
+namespace {
+
+/// Morph targets lose an attribute along with their primitive.
+bool matches(std::string_view stream, std::string_view pattern) {
+    const std::string_view name = stream.substr(stream.rfind('/') + 1);
+    return pattern.ends_with('*') ? name.starts_with(pattern.substr(0, pattern.size() - 1)) : name == pattern;
+}
+
+void remove_attributes(const sp::Call& call, sp::Primitive& primitive, const std::string& pattern) {
+    if (matches("POSITION", pattern)) {
+        throw sp::Error("`attributes` cannot name POSITION");
+    }
+    for (const sp::Stream& stream : primitive.streams()) {
+        if (stream.is_attribute() && matches(stream.name, pattern)) {
+            if (!stream.buffer) {
+                throw sp::Error(stream.name + " is packed with the other attributes; put `decode` first");
+            }
+            primitive.remove(stream.name);
+            call.note("attributes removed");
+        }
+    }
+}
+
+std::optional<sp::Scene> run(const sp::Call& call, std::span<const sp::SceneView> inputs) {
+    const std::vector<std::string> patterns = call.list("attributes");
+    sp::Scene scene = sp::Scene::copy_of(inputs[0]);
+    for (size_t i = 0; !patterns.empty() && i < scene.primitive_count(); ++i) {
+        if (call.selected(scene, i)) {
+            sp::Primitive primitive = sp::Primitive::copy_of(scene.primitive(i));
+            for (const std::string& pattern : patterns) {
+                remove_attributes(call, primitive, pattern);
+            }
+            scene.set_primitive(i, primitive);
+        }
+    }
+    const bool unused = call.has("unused") ? call.flag("unused") : patterns.empty();
+    return unused ? without_unused(call, scene) : std::move(scene);
+}
+
+} // namespace
+
+SCENEPRESS_PLUGIN(plugin) {
+    plugin.add(sp::Node{
+        .name = "prune",
+        .doc = "Removes named attributes, or objects that nothing uses.",
+        .params = {sp::param("attributes", SP_PARAM_TEXT_LIST, nullptr,
+                             "Names such as COLOR_0. A final * stands for any ending."),
+                   sp::flag("unused", nullptr,
+                            "Remove what no scene or animation leads to. On unless `attributes` is given.")},
+        .run_scene = run,
+    });
+}
