@@ -1,0 +1,40 @@
+#pragma once
+
+#include "parallel.hpp"
+
+#include <glm/common.hpp>
+#include <glm/vec3.hpp>
+
+#include <limits>
+
+namespace common {
+
+struct Box {
+    glm::vec3 low{std::numeric_limits<float>::max()};
+    glm::vec3 high{std::numeric_limits<float>::lowest()};
+
+    Box operator+(const Box& other) const { return {glm::min(low, other.low), glm::max(high, other.high)}; }
+
+    glm::dvec3 size() const { return glm::max(glm::dvec3(high) - glm::dvec3(low), 0.0); }
+    double longest_edge() const { return size()[longest_axis()]; }
+    int longest_axis() const {
+        const glm::dvec3 edges = size();
+        const int axis = edges.y > edges.x ? 1 : 0;
+        return edges.z > edges[axis] ? 2 : axis;
+    }
+};
+
+/// Around `point(i)` for each i below `count`.
+template <class Point>
+Box box_of(size_t count, const Point& point) {
+    return reduce_ranges(count, [&](size_t begin, size_t end) {
+        Box box;
+        for (size_t i = begin; i < end; ++i) {
+            const glm::vec3 p = point(i);
+            box = box + Box{p, p};
+        }
+        return box;
+    });
+}
+
+} // namespace common

@@ -1,0 +1,1 @@
+scenepress_add_plugin(dedup node.cpp share.cpp)

@@ -1,0 +1,2 @@
+scenepress_add_plugin(meshletize node.cpp build.cpp)
+target_link_libraries(meshletize-plugin PRIVATE meshoptimizer::meshoptimizer)

@@ -1,0 +1,115 @@
+#include "build.hpp"
+
+#include "../common/split.hpp"
+#include "../common/words.hpp"
+
+#include <meshoptimizer.h>
+
+namespace meshletize {
+namespace {
+
+using namespace common;
+
+/// Small enough for the cache, and large enough that few meshlets are cut short at a part's border.
+constexpr size_t triangles_per_part = 1 << 16;
+
+struct Part {
+    std::vector<sp::Meshlet> meshlets;
+    std::vector<uint32_t> references;
+    std::vector<uint8_t> corners;
+};
+
+sp::Meshlet record(const Part& before, const meshopt_Meshlet& meshlet, const meshopt_Bounds& bounds) {
+    return {static_cast<uint32_t>(before.references.size()),
+            static_cast<uint32_t>(before.corners.size() / 3),
+            static_cast<uint16_t>(meshlet.vertex_count),
+            static_cast<uint16_t>(meshlet.triangle_count),
+            std::bit_cast<std::array<int8_t, 3>>(bounds.cone_axis_s8),
+            bounds.cone_cutoff_s8,
+            std::to_array(bounds.center),
+            bounds.radius};
+}
+
+Part build_part(const sp::View<Triangle>& triangles, std::span<const glm::vec3> all_positions,
+                const Options& options) {
+    if (triangles.empty()) {
+        return {};
+    }
+    const Compacted local = compact(triangles, all_positions.size());
+    const auto positions =
+        generate(local.sources.size(), [&](size_t v) { return all_positions[local.sources[v]]; });
+    const sp::Array<uint32_t> indices(triangles.size() * 3);
+    meshopt_optimizeVertexCache(indices.data(), local.triangles[0].data(), indices.size(), positions.size());
+
+    const sp::Array<meshopt_Meshlet> meshlets(
+        meshopt_buildMeshletsBound(indices.size(), options.max_vertices, options.max_triangles));
+    const sp::Array<uint32_t> references(indices.size());
+    const sp::Array<uint8_t> corners(indices.size());
+    const size_t count =
+        meshopt_buildMeshlets(meshlets.data(), references.data(), corners.data(), indices.data(),
+                              indices.size(), &positions[0].x, positions.size(), sizeof(glm::vec3),
+                              options.max_vertices, options.max_triangles, options.cone_weight);
+    Part part;
+    for (const meshopt_Meshlet& meshlet : meshlets.first(count)) {
+        const auto own_references = references.subspan(meshlet.vertex_offset, meshlet.vertex_count);
+        const auto own_corners = corners.subspan(meshlet.triangle_offset, meshlet.triangle_count * 3);
+        part.meshlets.push_back(record(part, meshlet,
+                                       meshopt_computeMeshletBounds(own_references.data(), own_corners.data(),
+                                                                    meshlet.triangle_count, &positions[0].x,
+                                                                    positions.size(), sizeof(glm::vec3))));
+        for (const uint32_t vertex : own_references) {
+            part.references.push_back(local.sources[vertex]);
+        }
+        part.corners.insert(part.corners.end(), own_corners.begin(), own_corners.end());
+    }
+    return part;
+}
+
+/// `before` counts what the earlier parts hold.
+void write_part(const Part& part, const sp::MeshletsParams& before, const sp::MeshletsParams& all,
+                std::span<std::byte> bytes) {
+    std::byte* place = &bytes[before.references_offset()];
+    for (sp::Meshlet meshlet : part.meshlets) {
+        meshlet.first_reference += before.references;
+        meshlet.first_triangle += before.triangles;
+        place = std::ranges::copy(std::as_bytes(std::span(&meshlet, 1)), place).out;
+    }
+    write_words(bytes.subspan(all.references_offset() + size_t{before.references} * all.reference_size),
+                all.reference_size, 0, part.references.size(), [&](size_t i) { return part.references[i]; });
+    std::ranges::copy(std::as_bytes(std::span(part.corners)),
+                      &bytes[all.triangles_offset() + size_t{before.triangles} * 3]);
+}
+
+} // namespace
+
+Meshlets build(const sp::View<Triangle>& triangles, std::span<const glm::vec3> positions,
+               const Options& options) {
+    if (triangles.size() > UINT32_MAX / 3) {
+        throw sp::Error("a primitive may have at most 1431655765 triangles in meshlets");
+    }
+    const auto pieces = split(triangles, positions, triangles_per_part);
+    std::vector<Part> parts(pieces.size());
+    sp::parallel_each(parts.size(), [&](size_t i) { parts[i] = build_part(pieces[i], positions, options); });
+
+    sp::MeshletsParams all{.vertices = static_cast<uint32_t>(positions.size()),
+                           .max_vertices = options.max_vertices,
+                           .max_triangles = options.max_triangles,
+                           .reference_size = positions.size() <= 0x10000 ? 2u : 4u};
+    std::vector<sp::MeshletsParams> starts;
+    for (const Part& part : parts) {
+        starts.push_back(all);
+        all.meshlets += part.meshlets.size();
+        all.references += part.references.size();
+        all.triangles += part.corners.size() / 3;
+    }
+    const sp::Array<std::byte> bytes(all.size());
+    if (!bytes.empty()) {
+        for (const uint64_t end : {all.triangles_offset(), all.size()}) {
+            std::ranges::fill(bytes.subspan(end - 4, 4), std::byte{0}); // the arrays' padding
+        }
+        sp::parallel_each(parts.size(), [&](size_t i) { write_part(parts[i], starts[i], all, bytes); });
+    }
+    return {all, bytes.buffer()};
+}
+
+} // namespace meshletize

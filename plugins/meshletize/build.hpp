@@ -1,0 +1,25 @@
+#pragma once
+
+#include "../common/triangles.hpp"
+
+#include <scenepress/types/meshlets.hpp>
+
+#include <glm/vec3.hpp>
+
+namespace meshletize {
+
+struct Options {
+    uint32_t max_vertices = 0;
+    uint32_t max_triangles = 0;
+    float cone_weight = 0;
+};
+
+struct Meshlets {
+    sp::MeshletsParams params;
+    sp::Buffer buffer;
+};
+
+Meshlets build(const sp::View<common::Triangle>& triangles, std::span<const glm::vec3> positions,
+               const Options& options);
+
+} // namespace meshletize

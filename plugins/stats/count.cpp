@@ -1,0 +1,37 @@
+#include "count.hpp"
+
+#include "../common/rows.hpp"
+
+namespace stats {
+
+Spread& Spread::operator+=(const Spread& other) {
+    if (other.count > 0) {
+        *this = {count + other.count, sum + other.sum, count ? std::min(min, other.min) : other.min,
+                 std::max(max, other.max)};
+    }
+    return *this;
+}
+
+Counts& Counts::operator+=(const Counts& other) {
+    primitive_triangles += other.primitive_triangles;
+    primitive_vertices += other.primitive_vertices;
+    unique_vertices += other.unique_vertices;
+    meshlet_triangles += other.meshlet_triangles;
+    meshlet_vertices += other.meshlet_vertices;
+    return *this;
+}
+
+Counts count(const sp::PrimitiveView& primitive) {
+    Counts counts{Spread::of(primitive.triangle_count()), Spread::of(primitive.vertex_count())};
+    for (const sp_cluster_header& header : primitive.cluster_headers()) {
+        counts.meshlet_triangles += Spread::of(header.triangle_count);
+        counts.meshlet_vertices += Spread::of(header.vertex_count);
+    }
+    sp::Primitive plain = sp::Primitive::copy_of(primitive);
+    plain.decode();
+    const auto first = common::first_equal(common::Rows(plain), plain.vertex_count());
+    counts.unique_vertices = common::count_if(first.size(), [&](size_t v) { return first[v] == v; });
+    return counts;
+}
+
+} // namespace stats

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <scenepress/sdk/primitive.hpp>
+
+namespace stats {
+
+struct Spread {
+    uint64_t count = 0;
+    uint64_t sum = 0;
+    uint64_t min = 0;
+    uint64_t max = 0;
+
+    static Spread of(uint64_t value) { return {1, value, value, value}; }
+    Spread& operator+=(const Spread& other);
+    double mean() const { return count ? static_cast<double>(sum) / static_cast<double>(count) : 0; }
+};
+
+struct Counts {
+    Spread primitive_triangles;
+    Spread primitive_vertices; ///< as stored, so a vertex that two DGF blocks share counts twice
+    uint64_t unique_vertices = 0;
+    Spread meshlet_triangles;
+    Spread meshlet_vertices;
+
+    Counts& operator+=(const Counts& other);
+};
+
+Counts count(const sp::PrimitiveView& primitive);
+
+} // namespace stats

@@ -1,0 +1,100 @@
+#include "../common/table.hpp"
+#include "count.hpp"
+
+#include <scenepress/sdk.hpp>
+
+#include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
+
+namespace {
+
+using std::to_string;
+using Sizes = sp::SceneView::Sizes;
+
+uint64_t total(const Sizes& sizes) {
+    uint64_t sum = 0;
+    for (const auto& [name, bytes] : sizes) {
+        sum += bytes;
+    }
+    return sum;
+}
+
+double per_triangle(uint64_t bytes, const stats::Counts& counts) {
+    const uint64_t triangles = counts.primitive_triangles.sum;
+    return triangles ? static_cast<double>(bytes) / static_cast<double>(triangles) : 0;
+}
+
+std::string as_text(const stats::Counts& counts, Sizes sizes) {
+    const auto decimal = [](double value) { return common::number(value, 2, std::chars_format::fixed); };
+    common::Table streams{{"stream", "bytes", "per triangle"}};
+    sizes.emplace_back("total", total(sizes));
+    for (const auto& [name, bytes] : sizes) {
+        streams.push_back({name, to_string(bytes), decimal(per_triangle(bytes, counts))});
+    }
+
+    common::Table spreads{{"", "total", "min", "mean", "max"}};
+    const auto add = [&](const std::string& name, const stats::Spread& triangles,
+                         const stats::Spread& vertices) {
+        spreads.push_back({name, to_string(triangles.count)});
+        for (const auto& [label, s] :
+             {std::pair("  triangles", triangles), std::pair("  vertices", vertices)}) {
+            spreads.push_back(
+                {label, to_string(s.sum), to_string(s.min), decimal(s.mean()), to_string(s.max)});
+        }
+    };
+    add("primitives", counts.primitive_triangles, counts.primitive_vertices);
+    spreads.push_back({"  unique vertices", to_string(counts.unique_vertices)});
+    if (counts.meshlet_triangles.count > 0) {
+        add("meshlets", counts.meshlet_triangles, counts.meshlet_vertices);
+    }
+    return common::table_text(streams) + "\n" + common::table_text(spreads);
+}
+
+std::string as_json(const stats::Counts& counts, const Sizes& sizes) {
+    using boost::json::value;
+    const auto spread = [](const stats::Spread& s) {
+        return value{{"min", s.min}, {"mean", s.mean()}, {"max", s.max}};
+    };
+    const auto group = [&](const stats::Spread& triangles, const stats::Spread& vertices) {
+        return value{
+            {"count", triangles.count}, {"triangles", spread(triangles)}, {"vertices", spread(vertices)}};
+    };
+    return serialize(value{{"triangles", counts.primitive_triangles.sum},
+                           {"vertices", counts.primitive_vertices.sum},
+                           {"unique_vertices", counts.unique_vertices},
+                           {"bytes", total(sizes)},
+                           {"bytes_per_triangle", per_triangle(total(sizes), counts)},
+                           {"streams", boost::json::object(sizes.begin(), sizes.end())},
+                           {"primitives", group(counts.primitive_triangles, counts.primitive_vertices)},
+                           {"meshlets", group(counts.meshlet_triangles, counts.meshlet_vertices)}});
+}
+
+std::optional<sp::Scene> run(const sp::Call& call, std::span<const sp::SceneView> inputs) {
+    sp::Scene chosen = sp::Scene::copy_of(inputs[0]);
+    std::vector<stats::Counts> parts(chosen.primitive_count());
+    sp::parallel_each(parts.size(), [&](size_t i) {
+        if (call.selected(inputs[0], i)) {
+            parts[i] = stats::count(inputs[0].primitive(i));
+        } else {
+            chosen.set_primitive(i, call.create_primitive());
+        }
+    });
+    stats::Counts counts;
+    for (const stats::Counts& part : parts) {
+        counts += part;
+    }
+    const Sizes sizes = chosen.sizes();
+    call.result(as_text(counts, sizes), as_json(counts, sizes));
+    return std::nullopt;
+}
+
+} // namespace
+
+SCENEPRESS_PLUGIN(plugin) {
+    plugin.add({
+        .name = "stats",
+        .doc = "Prints the bytes of each stream, and the sizes of primitives and of meshlets or DGF blocks.",
+        .flags = SP_NODE_KEEPS_POSITIONS,
+        .run_scene = run,
+    });
+}

@@ -1,0 +1,333 @@
+// Quantised triangles can fit several originals, so in full this is bipartite matching, by augmenting paths
+// (Kuhn, 1955). Hashing settles almost every triangle first.
+#include "pairing.hpp"
+
+#include <cmath>
+#include <utility>
+
+namespace verify {
+namespace {
+
+using namespace common;
+
+/// Equal for vertices that round to one grid point and agree in the attributes that must be exact.
+sp::Array<uint64_t> vertex_keys(std::span<const glm::vec3> positions, const Rows& exact, double step) {
+    const sp::Array<uint64_t> keys(positions.size());
+    sp::parallel_for(keys.size(), grain, [&, scale = 1 / step](size_t begin, size_t end) {
+        exact.hash(begin, keys.subspan(begin, end - begin));
+        for (size_t v = begin; v < end; ++v) {
+            for (int axis = 0; axis < 3; ++axis) {
+                const double value = step > 0 ? std::rint(positions[v][axis] * scale) : positions[v][axis];
+                keys[v] = mix(keys[v], std::rotl(std::bit_cast<uint64_t>(value + 0.0), 32)); // -0 becomes 0
+            }
+        }
+    });
+    return keys;
+}
+
+/// The same from any first corner, but not in the other winding.
+uint64_t triangle_key(const Triangle& triangle, std::span<const uint64_t> keys) {
+    const auto edge = [&](int from, int to) {
+        return mix(std::rotl(keys[triangle[from]], 21), keys[triangle[to]]);
+    };
+    return edge(0, 1) + edge(1, 2) + edge(2, 0);
+}
+
+} // namespace
+
+Pairing::Pairing(const Channels& channels, std::array<sp::View<Triangle>, 2> triangles)
+    : channels_(channels), triangles_(std::move(triangles)), rotations_(triangles_[subject].size()) {
+    for (const Channel& channel : channels.all) {
+        if (channel.point && searchable_.size() < PointTree::dimensions / 3) {
+            searchable_.push_back(&channel);
+        }
+    }
+    for (const Side side : {subject, reference}) {
+        vertex_keys_[side] =
+            vertex_keys(channels.positions[side], channels.exact[side], channels.all[0].bound * 2);
+        partners_[side] = generate(triangles_[side].size(), [](size_t) { return none; });
+    }
+    pair_by_keys();
+}
+
+void Pairing::pair_by_keys() {
+    // Triangles are numbered through both sides, the reference first. Each one's leader is the first with its
+    // key.
+    const size_t references = triangles_[reference].size();
+    const size_t count = references + triangles_[subject].size();
+    if (count > INT32_MAX) {
+        throw sp::Error("a primitive of over a billion triangles cannot be verified");
+    }
+    const auto key = [&](size_t t) {
+        return t < references ? triangle_key(triangles_[reference][t], vertex_keys_[reference])
+                              : triangle_key(triangles_[subject][t - references], vertex_keys_[subject]);
+    };
+    const auto leaders = first_equal(Rows(generate(count, key).buffer(), sizeof(uint64_t)), count);
+
+    const auto is_crowded = generate(references, [](size_t) { return uint32_t{0}; });
+    for_each_index(count, [&](size_t t) {
+        const uint32_t r = leaders[t];
+        if (r >= references || r == t) {
+            return;
+        }
+        const auto s = static_cast<uint32_t>(t - references);
+        if (t < references || std::atomic_ref(partners_[reference][r]).exchange(s) != none) {
+            store(is_crowded[r], 1);
+            return;
+        }
+        partners_[subject][s] = r;
+        const auto keys_agree = [&](VertexPair pair) {
+            return vertex_keys_[subject][pair.subject] == vertex_keys_[reference][pair.reference];
+        };
+        int agreeing = 0;
+        for (uint8_t rotation = 0; rotation < 3; ++rotation) {
+            if (std::ranges::all_of(corners(s, r, rotation), keys_agree)) {
+                rotations_[s] = rotation;
+                ++agreeing;
+            }
+        }
+        if (agreeing != 1) {
+            store(is_crowded[r], 1);
+        }
+    });
+    pair_crowds(leaders, is_crowded);
+}
+
+void Pairing::pair_crowds(List leaders, List is_crowded) {
+    const size_t references = is_crowded.size();
+    const auto members =
+        select(leaders.size(), [&](size_t t) { return leaders[t] < references && is_crowded[leaders[t]]; });
+    const sp::Array<uint32_t> next(members.empty() ? 0 : leaders.size());
+    std::vector<uint32_t> crowds;
+    for (const uint32_t t : members) {
+        next[t] = leaders[t] == t ? none : std::exchange(next[leaders[t]], t);
+        if (leaders[t] == t) {
+            crowds.push_back(t);
+        }
+    }
+    sp::parallel_for(crowds.size(), 256, [&](size_t begin, size_t end) {
+        std::array<std::vector<uint32_t>, 2> crowd;
+        for (size_t i = begin; i < end; ++i) {
+            for (uint32_t t = crowds[i]; t != none; t = next[t]) {
+                const Side side = t < references ? reference : subject;
+                crowd[side].push_back(side == reference ? t : t - references);
+                partners_[side][crowd[side].back()] = none;
+            }
+            pair_crowd(crowd[subject], crowd[reference]);
+            crowd[subject].clear();
+            crowd[reference].clear();
+        }
+    });
+}
+
+void Pairing::pair_crowd(List subjects, List references) {
+    const auto find_partner = [&](uint32_t r) {
+        return std::ranges::any_of(
+            subjects, [&](uint32_t s) { return partners_[subject][s] == none && try_link(s, r, {}); });
+    };
+    constexpr size_t small = 16;
+    if (subjects.size() > small || !std::ranges::all_of(references, find_partner)) {
+        search(subjects, references, {});
+    }
+}
+
+void Pairing::unpair_misfits() {
+    for_each_index(triangles_[subject].size(), [&](size_t s) {
+        if (const auto pairs = corners(s); pairs && !fits(*pairs, {})) {
+            partners_[reference][std::exchange(partners_[subject][s], none)] = none;
+        }
+    });
+}
+
+void Pairing::complete() {
+    search(unpaired(subject), unpaired(reference), {});
+    if (extra() > 0 || missing() > 0) {
+        search(select(triangles_[subject].size(), [](size_t) { return true; }), unpaired(reference), {});
+    }
+}
+
+void Pairing::pair_loosely() {
+    search(unpaired(subject), unpaired(reference), channels_.all[0].bound);
+    const double base = std::max(channels_.all[0].bound, channels_.default_position_bound);
+    for (int doublings = 0; doublings <= 8; ++doublings) {
+        search(unpaired(subject), unpaired(reference), std::ldexp(base, doublings));
+    }
+}
+
+void Pairing::search(List subjects, List references, Slack slack) {
+    if (subjects.empty() || references.empty()) {
+        return;
+    }
+    std::vector<PointTree::Item> items(subjects.size());
+    for_each_index(items.size(), [&](size_t i) {
+        items[i].id = subjects[i];
+        std::ranges::transform(center(subject, subjects[i]), items[i].point.begin(), [](double value) {
+            return std::isfinite(value) ? static_cast<float>(value) : 0;
+        });
+    });
+    PointTree tree(std::move(items), reach(slack));
+
+    // Triangles that may be missing come last, so that they take no partner that another needs.
+    for (const bool optional : {false, true}) {
+        const auto is_waiting = [&](uint32_t r) {
+            return partners_[reference][r] == none && is_optional(r) == optional;
+        };
+        for (const uint32_t r : references) {
+            if (is_waiting(r)) {
+                tree.take(range_around(r, slack), [&](uint32_t s) {
+                    if (partners_[subject][s] != none) {
+                        return PointTree::Choice::take;
+                    }
+                    return try_link(s, r, slack) ? PointTree::Choice::take_and_stop
+                                                 : PointTree::Choice::leave;
+                });
+            }
+        }
+        tree.put_back_taken();
+        for (const uint32_t r : references) {
+            if (is_waiting(r)) {
+                exchange(tree, r, slack);
+            }
+        }
+    }
+}
+
+/// Looks, breadth first, for a chain of exchanges that ends at a free subject triangle.
+void Pairing::exchange(PointTree& tree, uint32_t start, Slack slack) {
+    struct Step {
+        uint32_t seeker; ///< needs a new partner, because the seeker of step `from` takes its old one
+        uint32_t taken;
+        uint32_t from;
+        uint8_t rotation;
+    };
+    const bool may_evict = !is_optional(start);
+    std::vector<Step> steps{{start, none, none, 0}};
+    for (uint32_t i = 0; i < steps.size(); ++i) {
+        const uint32_t r = steps[i].seeker;
+        const bool found = tree.take(range_around(r, slack), [&](uint32_t s) {
+            const auto rotation = fitting_rotation(s, r, slack);
+            if (!rotation) {
+                return PointTree::Choice::leave;
+            }
+            const uint32_t holder = partners_[subject][s];
+            steps.push_back({holder, s, i, *rotation});
+            return holder == none || (may_evict && is_optional(holder)) ? PointTree::Choice::take_and_stop
+                                                                        : PointTree::Choice::take;
+        });
+        if (found) {
+            if (steps.back().seeker != none) {
+                partners_[reference][steps.back().seeker] = none;
+            }
+            for (Step step = steps.back(); step.from != none; step = steps[step.from]) {
+                link(step.taken, steps[step.from].seeker, step.rotation);
+            }
+            tree.put_back_taken();
+            return;
+        }
+    }
+    tree.forget_taken(); // no later chain can get through them either
+}
+
+Pairing::Corners Pairing::corners(uint32_t s, uint32_t r, unsigned rotation) const {
+    const Triangle& value = triangles_[subject][s];
+    const Triangle& original = triangles_[reference][r];
+    constexpr std::array<uint8_t, 5> wrapped{0, 1, 2, 0, 1};
+    return {{{value[0], original[rotation]},
+             {value[1], original[wrapped[rotation + 1]]},
+             {value[2], original[wrapped[rotation + 2]]}}};
+}
+
+std::optional<Pairing::Corners> Pairing::corners(size_t subject_triangle) const {
+    const uint32_t r = partners_[subject][subject_triangle];
+    return r == none ? std::nullopt
+                     : std::optional(corners(subject_triangle, r, rotations_[subject_triangle]));
+}
+
+bool Pairing::fits(const Corners& pairs, Slack slack) const {
+    if (slack) {
+        return channels_.all[0].distance(pairs) <= *slack;
+    }
+    return std::ranges::all_of(channels_.all,
+                               [&](const Channel& c) { return c.distance(pairs) <= c.max_distance; });
+}
+
+std::optional<uint8_t> Pairing::fitting_rotation(uint32_t s, uint32_t r, Slack slack) const {
+    for (uint8_t rotation = 0; rotation < 3; ++rotation) {
+        if (fits(corners(s, r, rotation), slack)) {
+            return rotation;
+        }
+    }
+    return std::nullopt;
+}
+
+void Pairing::link(uint32_t s, uint32_t r, uint8_t rotation) {
+    partners_[subject][s] = r;
+    partners_[reference][r] = s;
+    rotations_[s] = rotation;
+}
+
+bool Pairing::try_link(uint32_t s, uint32_t r, Slack slack) {
+    const auto rotation = fitting_rotation(s, r, slack);
+    if (rotation) {
+        link(s, r, *rotation);
+    }
+    return rotation.has_value();
+}
+
+bool Pairing::is_optional(uint32_t r) const {
+    const auto merge = [&](uint32_t a, uint32_t b) {
+        return channels_.positions[reference][a] == channels_.positions[reference][b] &&
+               vertex_keys_[reference][a] == vertex_keys_[reference][b];
+    };
+    const auto [a, b, c] = triangles_[reference][r];
+    return merge(a, b) || merge(b, c) || merge(c, a);
+}
+
+sp::Array<uint32_t> Pairing::unpaired(Side side) const {
+    return select(partners_[side].size(), [&](size_t t) { return partners_[side][t] == none; });
+}
+
+size_t Pairing::missing() const {
+    return std::ranges::count_if(unpaired(reference), [&](uint32_t r) { return !is_optional(r); });
+}
+
+size_t Pairing::extra() const {
+    return std::ranges::count_if(unpaired(subject),
+                                 [&](uint32_t s) { return !repeats_index(triangles_[subject][s]); });
+}
+
+std::array<double, PointTree::dimensions> Pairing::center(Side side, uint32_t triangle) const {
+    std::array<double, PointTree::dimensions> result{};
+    for (size_t i = 0; i < searchable_.size(); ++i) {
+        for (const uint32_t vertex : triangles_[side][triangle]) {
+            const glm::dvec3 point = searchable_[i]->point(side, vertex);
+            for (int axis = 0; axis < 3; ++axis) {
+                result[i * 3 + axis] += point[axis] / 3;
+            }
+        }
+    }
+    return result;
+}
+
+PointTree::Point Pairing::reach(Slack slack) const {
+    PointTree::Point result{};
+    for (size_t axis = 0; axis < searchable_.size() * 3; ++axis) {
+        const double loose = axis < 3 ? slack.value_or(0) : INFINITY;
+        result[axis] = static_cast<float>(slack ? loose : searchable_[axis / 3]->reach);
+    }
+    return result;
+}
+
+PointTree::Range Pairing::range_around(uint32_t r, Slack slack) const {
+    const auto middle = center(reference, r);
+    const PointTree::Point sizes = reach(slack);
+    PointTree::Range range{};
+    for (size_t axis = 0; axis < PointTree::dimensions; ++axis) {
+        const double size = sizes[axis] * 1.001 + std::abs(middle[axis]) * 1e-12; // with room for rounding
+        range.low[axis] = std::isfinite(size) ? static_cast<float>(middle[axis] - size) : -INFINITY;
+        range.high[axis] = std::isfinite(size) ? static_cast<float>(middle[axis] + size) : INFINITY;
+    }
+    return range;
+}
+
+} // namespace verify

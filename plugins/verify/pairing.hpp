@@ -1,0 +1,65 @@
+// Finds which triangle of the subject each triangle of the reference became, from their values alone.
+#pragma once
+
+#include "../common/triangles.hpp"
+#include "channels.hpp"
+#include "point_tree.hpp"
+
+namespace verify {
+
+class Pairing {
+public:
+    using Corners = std::array<VertexPair, 3>;
+
+    /// Pairs the triangles whose corners round to the same grid points. That is nearly all of them, but a
+    /// triangle that is alone in its place is paired without a look at its attributes.
+    Pairing(const Channels& channels, std::array<sp::View<common::Triangle>, 2> triangles);
+
+    void unpair_misfits();
+
+    /// Pairs as many triangles as can be paired within the bounds, exchanging partners where that helps.
+    void complete();
+
+    /// Pairs what is left by position alone, ever more loosely, so that its errors can be measured.
+    void pair_loosely();
+
+    std::optional<Corners> corners(size_t subject_triangle) const;
+
+    /// Of the reference. Triangles with two corners that weld would merge may be missing, and do not count.
+    size_t missing() const;
+    /// Of the subject, without those that repeat an index: glTF needs one of them in an empty primitive.
+    size_t extra() const;
+
+private:
+    static constexpr uint32_t none = UINT32_MAX;
+    using List = std::span<const uint32_t>;
+    /// If set, how far positions may be apart, while nothing else counts.
+    using Slack = std::optional<double>;
+
+    void pair_by_keys();
+    void pair_crowds(List leaders, List is_crowded);
+    void pair_crowd(List subjects, List references);
+    void search(List subjects, List references, Slack slack);
+    void exchange(PointTree& tree, uint32_t start, Slack slack);
+
+    Corners corners(uint32_t s, uint32_t r, unsigned rotation) const;
+    bool fits(const Corners& pairs, Slack slack) const;
+    std::optional<uint8_t> fitting_rotation(uint32_t s, uint32_t r, Slack slack) const;
+    void link(uint32_t s, uint32_t r, uint8_t rotation);
+    bool try_link(uint32_t s, uint32_t r, Slack slack);
+    bool is_optional(uint32_t r) const;
+    sp::Array<uint32_t> unpaired(Side side) const;
+
+    std::array<double, PointTree::dimensions> center(Side side, uint32_t triangle) const;
+    PointTree::Point reach(Slack slack) const;
+    PointTree::Range range_around(uint32_t r, Slack slack) const;
+
+    const Channels& channels_;
+    std::vector<const Channel*> searchable_;
+    std::array<sp::View<common::Triangle>, 2> triangles_;
+    std::array<sp::Array<uint64_t>, 2> vertex_keys_;
+    std::array<sp::Array<uint32_t>, 2> partners_;
+    sp::Array<uint8_t> rotations_; ///< by subject triangle: the corner of its partner that its first one was
+};
+
+} // namespace verify
