@@ -2,4 +2,6 @@
 nodes:
   - use: import
   - use: decode
+  - use: weld # DGF repeats a vertex in each block that uses it
+    with: {keep_degenerate: true}
   - use: export
