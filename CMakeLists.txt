@@ -19,6 +19,7 @@ find_package(TBB CONFIG REQUIRED COMPONENTS tbb)
 
 add_subdirectory(core)
 add_subdirectory(plugins)
+add_subdirectory(examples/demo)
 
 if(SCENEPRESS_TESTS)
     enable_testing()
