@@ -5,6 +5,7 @@ option(SCENEPRESS_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL}
 
 include(cmake/compiler.cmake)
 include(cmake/plugin.cmake)
+include(cmake/share.cmake)
 
 # The build tree has the shape of an install, so that programs find plugins and pipelines in one way.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

@@ -3,14 +3,11 @@
 #include "scenepress/graph/run.hpp"
 #include "setup.hpp"
 
-#include <iostream>
-
 namespace scenepress::cli {
 namespace {
 
 void print_findings(const Report& report, bool json) {
-    const std::string& text = json ? report.nodes.back().result_json : report.nodes.back().result_text;
-    std::cout << text << (text.empty() || text.ends_with('\n') ? "" : "\n");
+    print_line(json ? report.nodes.back().result_json : report.nodes.back().result_text);
 }
 
 int measure(const std::string& name, std::string_view yaml, std::vector<std::string> settings,

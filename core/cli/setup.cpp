@@ -3,6 +3,7 @@
 #include "scenepress/io/utf8.hpp"
 
 #include <algorithm>
+#include <iostream>
 
 namespace scenepress::cli {
 
@@ -10,6 +11,15 @@ std::vector<std::filesystem::path> to_paths(const std::vector<std::string>& text
     std::vector<std::filesystem::path> paths(texts.size());
     std::ranges::transform(texts, paths.begin(), to_path);
     return paths;
+}
+
+void print_line(std::string_view text) {
+    std::cout << text << (text.empty() || text.ends_with('\n') ? "" : "\n");
+}
+
+void write_text(OutputFiles& files, const std::filesystem::path& path, std::string_view text) {
+    const std::span<const std::byte> bytes = std::as_bytes(std::span(text));
+    files.write(path, {&bytes, 1});
 }
 
 void load_plugins(Registry& registry, const Arguments& arguments) {

@@ -1,11 +1,18 @@
+// What the commands share.
 #pragma once
 
 #include "commands.hpp"
 #include "scenepress/graph/plan.hpp"
+#include "scenepress/io/output_files.hpp"
 
 namespace scenepress::cli {
 
 std::vector<std::filesystem::path> to_paths(const std::vector<std::string>& texts);
+
+/// To standard output, ending the line if the text does not.
+void print_line(std::string_view text);
+
+void write_text(OutputFiles& files, const std::filesystem::path& path, std::string_view text);
 
 /// Loads the default plugins and those of --plugin-path.
 void load_plugins(Registry& registry, const Arguments& arguments);

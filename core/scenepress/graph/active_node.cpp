@@ -28,18 +28,8 @@ auto severity(const Measure& m) {
 
 ActiveNode::ActiveNode(const PlannedNode& planned, const Registry& registry, const RunPaths& paths,
                        OutputFiles& outputs)
-    : planned_(planned), registry_(registry), outputs_(outputs), parameters_(planned.parameters),
-      report_{planned.id, planned.declaration ? planned.declaration->name : ""} {
-    try {
-        for (Parameter& parameter : parameters_) {
-            for (std::string& item : parameter.items) {
-                item = expand_paths(item, paths);
-            }
-        }
-    } catch (const UsageError& error) {
-        throw UsageError(planned.place + ": " + planned.id + ": " + error.what());
-    }
-}
+    : planned_(planned), registry_(registry), outputs_(outputs), parameters_(planned.parameters_for(paths)),
+      report_{planned.id, planned.declaration ? planned.declaration->name : ""} {}
 
 std::optional<std::filesystem::path> ActiveNode::path(sp_param_kind kind) const {
     for (const Parameter& parameter : parameters_) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "scenepress/graph/placeholders.hpp"
 #include "scenepress/graph/plan.hpp"
 #include "scenepress/graph/report.hpp"
 #include "scenepress/host/node_call.hpp"
@@ -10,7 +9,6 @@ namespace scenepress {
 /// One node during one run: it answers the plugin's questions and keeps its findings.
 class ActiveNode : public NodeCall {
 public:
-    /// Throws a UsageError if a parameter needs a path that `paths` lacks.
     ActiveNode(const PlannedNode& planned, const Registry& registry, const RunPaths& paths,
                OutputFiles& outputs);
 

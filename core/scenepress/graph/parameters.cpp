@@ -70,6 +70,17 @@ Parameter parse_text(const sp_param& param, const std::string& text) {
 
 } // namespace
 
+std::string accepted_inputs(const sp_node& node) {
+    constexpr uint32_t as_good_as_unlimited = 1000;
+    const std::string least = node.max_inputs == 0 ? "no" : std::to_string(node.min_inputs);
+    if (node.min_inputs == node.max_inputs) {
+        return least + (node.min_inputs == 1 ? " input" : " inputs");
+    }
+    return least +
+           (node.max_inputs >= as_good_as_unlimited ? " or more" : " to " + std::to_string(node.max_inputs)) +
+           " inputs";
+}
+
 std::string accepted_values(const sp_param& param) {
     switch (param.kind) {
     case SP_PARAM_BOOL:

@@ -21,6 +21,9 @@ inline std::span<const sp_param> params_of(const sp_node& node) {
     return {node.params, node.param_count};
 }
 
+/// Like "2 or more inputs".
+std::string accepted_inputs(const sp_node& node);
+
 /// What a parameter accepts, like "an integer from 2 to 24".
 std::string accepted_values(const sp_param& param);
 

@@ -54,11 +54,7 @@ Variables path_values(const RunPaths& paths) {
 } // namespace
 
 std::string escape_braces(std::string_view text) {
-    std::string result;
-    for (const char letter : text) {
-        result.append(letter == '{' || letter == '}' ? 2 : 1, letter);
-    }
-    return result;
+    return replace_each(text, {{'{', "{{"}, {'}', "}}"}});
 }
 
 std::string expand_variables(std::string_view text, const Variables& variables) {

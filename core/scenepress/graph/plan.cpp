@@ -1,6 +1,8 @@
 #include "scenepress/graph/plan.hpp"
 
 #include "scenepress/graph/text.hpp"
+#include "scenepress/io/input_files.hpp"
+#include "scenepress/io/utf8.hpp"
 
 #include <algorithm>
 
@@ -13,13 +15,6 @@ struct Trait {
     bool everywhere = true;
 };
 using Traits = std::map<std::string, Trait>;
-
-std::string inputs_text(const sp_node& node) {
-    if (node.min_inputs == node.max_inputs) {
-        return std::to_string(node.min_inputs) + (node.min_inputs == 1 ? " input" : " inputs");
-    }
-    return std::to_string(node.min_inputs) + " to " + std::to_string(node.max_inputs) + " inputs";
-}
 
 class Checker {
 public:
@@ -91,14 +86,15 @@ private:
     }
 
     Index add_node(const Step& step) {
-        const auto& known = plan_.registry->nodes();
-        const auto found = known.find(step.use.text);
-        if (found == known.end()) {
-            faults_.push_back(step.use.place + ": no node named " + ticked(step.use.text) +
-                              suggestion(step.use.text, keys_of(known)));
+        try {
+            return add_node(step, find_node(*plan_.registry, step.use.text).declaration);
+        } catch (const Error& error) {
+            faults_.push_back(step.use.place + ": " + error.what());
             return {};
         }
-        const sp_node& declaration = found->second.declaration;
+    }
+
+    Index add_node(const Step& step, const sp_node& declaration) {
         PlannedNode node{step.id.text, step.use.place, &declaration, {}, parameters(step, declaration),
                          step.filters};
         if (!link(step, node)) {
@@ -129,7 +125,7 @@ private:
         std::vector<Parameter> values;
         std::vector<std::string> names;
         for (const sp_param& param : params_of(declaration)) {
-            values.push_back(located([&] { return step.use.place + ": the default of " + step.use.text; },
+            values.push_back(located([&] { return step.use.text + " has a bad default"; },
                                      [&] { return default_parameter(param); }));
             names.emplace_back(param.name);
         }
@@ -169,7 +165,7 @@ private:
         if (node.inputs.size() < declaration.min_inputs || node.inputs.size() > declaration.max_inputs) {
             fault(step.use.place, step,
                   node.inputs.empty() ? "has nothing to read; put `import` above it"
-                                      : "takes " + inputs_text(declaration) + ", not " +
+                                      : "takes " + accepted_inputs(declaration) + ", not " +
                                             std::to_string(node.inputs.size()) + "; list them in `from`");
             return false;
         }
@@ -244,6 +240,28 @@ std::span<const size_t> PlannedNode::scene_inputs() const {
     return std::span(inputs).first(compares ? 1 : inputs.size());
 }
 
+std::vector<Parameter> PlannedNode::parameters_for(const RunPaths& paths) const {
+    std::vector<Parameter> filled = parameters;
+    try {
+        for (Parameter& parameter : filled) {
+            for (std::string& item : parameter.items) {
+                item = expand_paths(item, paths);
+            }
+        }
+    } catch (const UsageError& error) {
+        throw UsageError(place + ": " + id + ": " + error.what());
+    }
+    return filled;
+}
+
+const Registry::Node& find_node(const Registry& registry, const std::string& name) {
+    const auto found = registry.nodes().find(name);
+    if (found == registry.nodes().end()) {
+        throw Error("no node named " + ticked(name) + suggestion(name, keys_of(registry.nodes())));
+    }
+    return found->second;
+}
+
 void load_plugins(Registry& registry, std::span<const std::filesystem::path> extra) {
     for (const std::filesystem::path& path : default_plugin_paths()) {
         registry.load(path);
@@ -255,6 +273,28 @@ void load_plugins(Registry& registry, std::span<const std::filesystem::path> ext
 
 Plan check_pipeline(const Pipeline& pipeline, const Registry& registry) {
     return Checker(pipeline, registry).check();
+}
+
+std::vector<std::filesystem::path> output_paths(const Plan& plan, std::span<const RunPaths> runs) {
+    std::vector<std::filesystem::path> paths;
+    std::map<std::filesystem::path, std::string> writers;
+    for (const RunPaths& run : runs) {
+        for (const PlannedNode& node : plan.nodes) {
+            for (const Parameter& parameter : node.parameters_for(run)) {
+                if (parameter.declaration->kind != SP_PARAM_OUTPUT_PATH) {
+                    continue;
+                }
+                const std::string writer =
+                    ticked(node.id) + (runs.size() > 1 ? " of " + to_text(run.input) : "");
+                paths.push_back(real_path(to_path(parameter.items.front())));
+                if (const auto [first, is_new] = writers.emplace(paths.back(), writer); !is_new) {
+                    throw Error(node.place + ": " + first->second + " and " + writer + " would both write " +
+                                parameter.items.front());
+                }
+            }
+        }
+    }
+    return paths;
 }
 
 } // namespace scenepress

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scenepress/graph/parameters.hpp"
+#include "scenepress/graph/placeholders.hpp"
 #include "scenepress/host/registry.hpp"
 
 namespace scenepress {
@@ -20,6 +21,8 @@ struct PlannedNode {
 
     /// The inputs that its result is made of, which leaves out a reference to compare with.
     std::span<const size_t> scene_inputs() const;
+    /// With the placeholders filled in. Throws a UsageError if one needs a path that is empty.
+    std::vector<Parameter> parameters_for(const RunPaths& paths) const;
 };
 
 struct Plan {
@@ -35,8 +38,14 @@ struct Plan {
 /// Loads the install's plugins, those on SCENEPRESS_PLUGIN_PATH, and `extra` files or folders.
 void load_plugins(Registry& registry, std::span<const std::filesystem::path> extra = {});
 
+/// Throws an Error that suggests a near name.
+const Registry::Node& find_node(const Registry& registry, const std::string& name);
+
 /// Checks names, parameters, links and order. Throws one Error with a line for each fault. The registry must
 /// hold the pipeline's own `plugins`, and outlive the plan.
 Plan check_pipeline(const Pipeline& pipeline, const Registry& registry);
+
+/// The real paths of the scenes that these runs would write. Throws if two are the same.
+std::vector<std::filesystem::path> output_paths(const Plan& plan, std::span<const RunPaths> runs);
 
 } // namespace scenepress

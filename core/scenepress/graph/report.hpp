@@ -65,8 +65,19 @@ struct SizeChange {
     uint64_t after = 0;
 };
 
-/// An output's bytes by attribute, beside those of its inputs.
+/// An output's bytes by attribute or by mesh name, beside those of its inputs.
 std::vector<SizeChange> attribute_changes(const Report& report, const SceneReport& output);
+std::vector<SizeChange> mesh_changes(const Report& report, const SceneReport& output);
+SizeChange sum(std::string name, std::span<const SizeChange> changes);
+
+/// Like "weld: 12 zero normals repaired".
+std::vector<std::string> note_lines(const Report& report);
+
+/// Like "12 done, 1 failed".
+std::string batch_verdict(std::span<const Report> reports);
+
+/// 0 for a file that cannot be read.
+uint64_t size_on_disk(const std::filesystem::path& path);
 
 /// The closing table of one run.
 std::string report_table(const Report& report);
@@ -76,5 +87,8 @@ std::string batch_table(std::span<const Report> reports);
 
 std::string report_json(const Report& report);
 std::string batch_json(std::span<const Report> reports);
+
+std::string report_html(const Report& report);
+std::string batch_html(std::span<const Report> reports);
 
 } // namespace scenepress

@@ -16,12 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-uint64_t size_on_disk(const fs::path& path) {
-    std::error_code error;
-    const uint64_t size = fs::file_size(path, error);
-    return error ? 0 : size;
-}
-
 std::vector<MeshSize> mesh_sizes(const Scene& scene) {
     const Document& document = *scene.document;
     std::vector<MeshSize> meshes;
@@ -46,8 +40,10 @@ public:
         if (plan.result.has_value() != (options_.scene.document != nullptr)) {
             throw UsageError(plan.name + ": a scene in memory goes with a pipeline loaded with `in_memory`");
         }
+        const RunPaths paths{options_.input, options_.output};
+        output_paths(plan, {&paths, 1});
         for (const PlannedNode& node : plan.nodes) {
-            nodes_.emplace_back(node, *plan.registry, RunPaths{options_.input, options_.output}, outputs_);
+            nodes_.emplace_back(node, *plan.registry, paths, outputs_);
         }
         for (Stage& stage : fuse_stages(plan)) {
             const size_t inputs = plan.nodes[stage.front()].inputs.size();
@@ -61,7 +57,6 @@ public:
         const Stopwatch watch;
         Report report{plan_.name, options_.input};
         try {
-            check_outputs_differ();
             start(jobs_without_inputs());
             report.files_written = outputs_.commit();
         } catch (const std::bad_alloc&) {
@@ -84,22 +79,6 @@ private:
         std::vector<Scene> inputs;
         size_t missing;
     };
-
-    void check_outputs_differ() const {
-        std::map<fs::path, std::string> writers;
-        for (const ActiveNode& node : nodes_) {
-            const auto path = node.path(SP_PARAM_OUTPUT_PATH);
-            if (!path || path->empty()) {
-                continue;
-            }
-            const PlannedNode& planned = node.planned();
-            const auto [first, is_new] = writers.emplace(fs::absolute(*path).lexically_normal(), planned.id);
-            if (!is_new) {
-                throw Error(planned.place + ": " + planned.id + ": `" + first->second + "` writes " +
-                            to_text(*path) + " too; give one of them another `path`");
-            }
-        }
-    }
 
     std::vector<Job*> jobs_without_inputs() {
         std::vector<Job*> ready;

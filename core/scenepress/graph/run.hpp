@@ -41,7 +41,7 @@ private:
     std::shared_ptr<const Report> report_;
 };
 
-/// Output files appear only if every node succeeds. Throws a RunError, or a UsageError before any work.
+/// Output files appear only if every node succeeds. Throws a RunError, or another Error before any work.
 RunResult run_plan(const Plan& plan, RunOptions options);
 
 /// Caps the threads of all runs while the result lives. 0 leaves one for each core.

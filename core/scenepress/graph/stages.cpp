@@ -1,5 +1,6 @@
 #include "scenepress/graph/stages.hpp"
 
+#include "scenepress/graph/largest_first.hpp"
 #include "scenepress/graph/stopwatch.hpp"
 #include "scenepress/scene/decode.hpp"
 #include "scenepress/scene/document.hpp"
@@ -148,18 +149,13 @@ Scene run_primitive_stage(std::span<ActiveNode* const> nodes, Scene scene,
                           const std::function<void(double)>& advance) {
     PrimitiveStage stage(nodes, scene);
     const Stopwatch watch;
-    std::vector<double> sizes;
-    sizes.reserve(scene.primitives.size());
-    for (const auto& primitive : scene.primitives) {
-        sizes.push_back(static_cast<double>(primitive->triangle_count() + 1));
-    }
+    std::vector<uint64_t> sizes(scene.primitives.size());
+    std::ranges::transform(scene.primitives, sizes.begin(),
+                           [](const auto& primitive) { return primitive->triangle_count() + 1; });
     const double total = std::accumulate(sizes.begin(), sizes.end(), 0.0);
-    std::vector<size_t> order(sizes.size());
-    std::iota(order.begin(), order.end(), size_t{0});
-    std::ranges::stable_sort(order, std::greater(), [&](size_t index) { return sizes[index]; });
-    parallel_each(order.size(), [&](size_t rank) {
-        stage.run(order[rank], scene.primitives[order[rank]]);
-        advance(sizes[order[rank]] / total);
+    parallel_largest_first(sizes, [&](size_t index) {
+        stage.run(index, scene.primitives[index]);
+        advance(static_cast<double>(sizes[index]) / total);
     });
     stage.share_time(watch.seconds());
     return scene;

@@ -58,6 +58,15 @@ std::string join(const std::vector<std::string>& items, std::string_view separat
     return text;
 }
 
+std::string replace_each(std::string_view text, const Replacements& replacements) {
+    std::string result;
+    for (const char letter : text) {
+        const auto found = std::ranges::find(replacements, letter, &Replacements::value_type::first);
+        result += found == replacements.end() ? std::string_view(&letter, 1) : found->second;
+    }
+    return result;
+}
+
 std::string ticked(std::string_view name) {
     return std::string("`").append(name).append("`");
 }
@@ -112,6 +121,18 @@ std::string number_text(double value, int digits) {
 
 std::string fixed_text(double value, int decimals) {
     return formatted(value, std::chars_format::fixed, decimals);
+}
+
+std::string count_text(uint64_t count) {
+    std::string text = std::to_string(count);
+    for (size_t at = text.size(); at > 3; at -= 3) {
+        text.insert(at - 3, 1, ',');
+    }
+    return text;
+}
+
+std::string quotient_text(uint64_t dividend, uint64_t divisor) {
+    return divisor > 0 ? fixed_text(static_cast<double>(dividend) / static_cast<double>(divisor), 2) : "-";
 }
 
 } // namespace scenepress

@@ -1,6 +1,7 @@
 // Small text tools for parsing pipelines and wording messages.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,9 @@ std::vector<std::string> keys_of(const Map& map) {
     return keys;
 }
 
+using Replacements = std::vector<std::pair<char, const char*>>;
+std::string replace_each(std::string_view text, const Replacements& replacements);
+
 /// In backquotes, as messages show names.
 std::string ticked(std::string_view name);
 
@@ -34,5 +38,9 @@ bool matches_pattern(std::string_view pattern, std::string_view text);
 /// With up to `digits` significant digits.
 std::string number_text(double value, int digits = 10);
 std::string fixed_text(double value, int decimals);
+/// Like "1,234,567".
+std::string count_text(uint64_t count);
+/// With two decimals, or "-" for a divisor of zero.
+std::string quotient_text(uint64_t dividend, uint64_t divisor);
 
 } // namespace scenepress

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "scenepress/graph/report.hpp"
+
+namespace scenepress {
+
+/// A Make rule for each run that succeeded: its exported scenes depend on every file that it read.
+std::string depfile_text(std::span<const Report> reports);
+
+} // namespace scenepress

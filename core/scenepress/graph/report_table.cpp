@@ -1,0 +1,104 @@
+#include "scenepress/graph/report.hpp"
+#include "scenepress/graph/text.hpp"
+#include "scenepress/io/utf8.hpp"
+
+#include <algorithm>
+
+namespace scenepress {
+namespace {
+
+using Row = std::vector<std::string>;
+
+/// Aligns the first column to the left and the others to the right.
+std::string table(const std::vector<Row>& rows) {
+    std::vector<size_t> widths(rows.front().size());
+    for (const Row& row : rows) {
+        for (size_t i = 0; i < row.size(); ++i) {
+            widths[i] = std::max(widths[i], row[i].size());
+        }
+    }
+    std::string text;
+    for (const Row& row : rows) {
+        text.append("  ").append(row[0]).append(widths[0] - row[0].size(), ' ');
+        for (size_t i = 1; i < row.size(); ++i) {
+            text.append(widths[i] - row[i].size() + 3, ' ').append(row[i]);
+        }
+        text.erase(text.find_last_not_of(' ') + 1).append("\n");
+    }
+    return text;
+}
+
+Row size_row(const SizeChange& size, uint64_t triangles) {
+    return {size.name, count_text(size.before), count_text(size.after), quotient_text(size.after, triangles)};
+}
+
+std::string size_table(const Report& report, const SceneReport& output) {
+    std::vector<Row> rows{{"bytes", "before", "after", "per triangle"}};
+    const std::vector<SizeChange> changes = attribute_changes(report, output);
+    for (const SizeChange& change : changes) {
+        rows.push_back(size_row(change, output.triangles));
+    }
+    rows.push_back(size_row(sum("geometry", changes), output.triangles));
+    return (output.path.empty() ? output.node : to_text(output.path)) + ": " + count_text(output.triangles) +
+           " triangles, " + count_text(output.file_bytes) + " bytes on disk\n" + table(rows) + "\n";
+}
+
+std::string error_table(const Report& report) {
+    std::vector<Row> rows{{"largest error", "measured", "bound", "unit", "node"}};
+    for (const NodeReport& node : report.nodes) {
+        for (const auto& [attribute, m] : node.measures) {
+            rows.push_back({attribute, number_text(m.error, 3), number_text(m.bound, 3), m.unit, node.id});
+        }
+    }
+    return rows.size() > 1 ? table(rows) + "\n" : "";
+}
+
+std::string time_table(const Report& report) {
+    std::vector<Row> rows{{"node", "ms"}};
+    for (const NodeReport& node : report.nodes) {
+        rows.push_back({node.id, fixed_text(node.seconds * 1000, 1)});
+    }
+    rows.push_back({"whole run", fixed_text(report.seconds * 1000, 1)});
+    return table(rows);
+}
+
+std::string notes(const Report& report, const std::string& prefix) {
+    std::string text;
+    for (const std::string& note : note_lines(report)) {
+        text.append(prefix).append(note) += '\n';
+    }
+    return text;
+}
+
+} // namespace
+
+std::string report_table(const Report& report) {
+    std::string text;
+    for (const SceneReport& output : report.outputs) {
+        text += size_table(report, output);
+    }
+    const std::string remarks = notes(report, "  ");
+    return text + error_table(report) + time_table(report) + (remarks.empty() ? "" : "\n") + remarks;
+}
+
+std::string batch_table(std::span<const Report> reports) {
+    std::vector<Row> rows{{"geometry bytes", "before", "after", "per triangle"}};
+    std::vector<SizeChange> scenes;
+    uint64_t triangles = 0;
+    std::string remarks;
+    for (const Report& report : reports) {
+        for (const SceneReport& output : report.outputs) {
+            scenes.push_back(sum(to_text(output.path), attribute_changes(report, output)));
+            rows.push_back(size_row(scenes.back(), output.triangles));
+            triangles += output.triangles;
+        }
+        if (!report.error.empty()) {
+            rows.push_back({to_text(report.input), "failed"});
+        }
+        remarks += notes(report, "  " + to_text(report.input) + ": ");
+    }
+    rows.push_back(size_row(sum("total", scenes), triangles));
+    return table(rows) + "\n" + remarks + (remarks.empty() ? "" : "\n") + batch_verdict(reports) + "\n";
+}
+
+} // namespace scenepress
