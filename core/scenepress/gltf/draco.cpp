@@ -27,6 +27,33 @@ Buffer read_attribute(const draco::PointAttribute& attribute, uint32_t count, ui
     return values.buffer();
 }
 
+/// Draco rounds each skin weight by itself, but glTF wants a vertex's weights to add up to 1.
+void normalize_weights(Primitive& primitive) {
+    constexpr float rounding = 2e-7F;
+    std::vector<Stream> sets;
+    std::vector<float> sums;
+    for (const Stream& stream : primitive.streams()) {
+        const sp_format format = plain_format(stream);
+        if (stream.name.starts_with("WEIGHTS_") && format.component_type == SP_FLOAT &&
+            format.components == 4) {
+            sets.push_back(stream);
+            sums.resize(stream.count);
+            for (size_t i = 0; const float weight : stream.buffer.as<float>()) {
+                sums[i++ / 4] += weight;
+            }
+        }
+    }
+    for (Stream& set : sets) {
+        const Array<float> weights(sums.size() * 4);
+        for (size_t i = 0; i < weights.size(); ++i) {
+            const float sum = sums[i / 4];
+            weights[i] = set.buffer.as<float>()[i] / (sum > 0 && std::abs(sum - 1) > rounding ? sum : 1);
+        }
+        set.buffer = weights.buffer();
+        primitive.set(std::move(set));
+    }
+}
+
 Stream read_faces(const draco::Mesh& mesh) {
     const Array<uint32_t> indices(size_t{mesh.num_faces()} * 3);
     for (uint32_t i = 0; i < mesh.num_faces(); ++i) {
@@ -61,6 +88,7 @@ void read_draco(const Source& source, const json::object& extension, const json:
         });
         primitive.set(plain_stream(name, format, points.num_points(), values));
     }
+    normalize_weights(primitive);
     if (const auto* mesh = dynamic_cast<const draco::Mesh*>(&points);
         mesh && primitive.mode() == SP_TRIANGLES) {
         primitive.set(read_faces(*mesh));
