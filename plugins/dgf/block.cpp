@@ -1,0 +1,155 @@
+#include "block.hpp"
+
+#include "../common/bit_writer.hpp"
+#include "culling.hpp"
+
+namespace sp::dgf {
+
+namespace {
+
+/// Fills a block from its last bit down, with fields of up to 32 bits.
+class BackWriter {
+public:
+    explicit BackWriter(uint32_t* end) : next_(end - 1) {}
+
+    void put(uint32_t value, uint32_t width) {
+        count_ += width;
+        pending_ |= uint64_t{value} << (64 - count_);
+        if (count_ >= 32) {
+            *next_-- |= static_cast<uint32_t>(pending_ >> 32);
+            pending_ <<= 32;
+            count_ -= 32;
+        }
+    }
+
+    void finish() { *next_ |= static_cast<uint32_t>(pending_ >> 32); }
+
+private:
+    uint32_t* next_;
+    uint64_t pending_ = 0;
+    uint32_t count_ = 0;
+};
+
+constexpr uint32_t has_user_data = 1U << 29;
+constexpr uint32_t opaque = 1U << 22;
+
+uint32_t counts_bits(uint32_t vertices, uint32_t triangles) {
+    return (vertices - 1) << 10 | (triangles - 1) << 16;
+}
+
+/// The narrowest widths, widened until they sum to a multiple of 4.
+glm::uvec3 widths_for(glm::uvec3 largest_offset) {
+    glm::uvec3 widths;
+    for (int axis = 0; axis < 3; ++axis) {
+        widths[axis] = std::bit_width(largest_offset[axis] | 1);
+    }
+    // Padding the narrowest axis loosens the culling box the least.
+    while ((widths.x + widths.y + widths.z) % 4 != 0) {
+        ++widths[widths.x <= std::min(widths.y, widths.z) ? 0 : widths.y <= widths.z ? 1 : 2];
+    }
+    return widths;
+}
+
+void write_topology(const Strip& strip, BitWriter& front, uint32_t* end) {
+    uint8_t is_new[3 * max_triangles];
+    for (uint32_t i = 3, next = 3; i < strip.length; ++i) {
+        is_new[i] = strip.indices[i] == next ? 1 : 0;
+        next += is_new[i];
+        const uint32_t if_reused = is_new[i] - 1U;
+        front.put(strip.indices[i] & if_reused, strip.reuse_width & if_reused);
+    }
+    BackWriter back(end);
+    for (uint32_t t = 1; t < strip.triangle_count; ++t) {
+        back.put(strip.controls[t], 2);
+    }
+    for (uint32_t i = 3; i < strip.length; ++i) {
+        back.put(is_new[i], 1);
+    }
+    back.finish();
+}
+
+} // namespace
+
+void append_block(BlockList& list, const Chunk& chunk, int exponent, const Filled& filled) {
+    const auto& [strip, vertices, triangles] = filled;
+    Point low = chunk.points[vertices[0]];
+    Point high = low;
+    const size_t first_source = list.sources.size();
+    list.sources.resize(first_source + vertices.size());
+    for (size_t v = 0; v < vertices.size(); ++v) {
+        const Point& p = chunk.points[vertices[v]];
+        low = {std::min(low.x, p.x), std::min(low.y, p.y), std::min(low.z, p.z),
+               std::min(low.shift, p.shift)};
+        high = {std::max(high.x, p.x), std::max(high.y, p.y), std::max(high.z, p.z),
+                std::max(high.shift, p.shift)};
+        list.sources[first_source + v] = chunk.sources[vertices[v]];
+    }
+    const int shift = std::max(static_cast<int>(high.shift), exponent - max_exponent);
+    const auto scale = static_cast<float>(power_of_two(shift));
+    const auto offset_of = [&](const Point& p) {
+        return glm::uvec3(glm::ivec3(glm::vec3(p.x - low.x, p.y - low.y, p.z - low.z) * scale));
+    };
+    const glm::uvec3 anchor(glm::ivec3(glm::vec3(low.x, low.y, low.z) * scale));
+    const glm::uvec3 widths = widths_for(offset_of(high));
+
+    uint32_t words[32 + 2] = {glsl::sp_dgf_magic | (strip.reuse_width - 3) << 8 |
+                                  counts_bits(strip.vertex_count, strip.triangle_count) | opaque,
+                              static_cast<uint32_t>(exponent - shift + exponent_bias) | anchor.x << 8,
+                              (widths.x - 1) | (widths.y - 1) << 4 | anchor.y << 8,
+                              (widths.z - 1) | anchor.z << 8, has_user_data};
+    BitWriter front(words + Block::user_data + 1);
+    for (const uint16_t vertex : vertices) {
+        const glm::uvec3 offset = offset_of(chunk.points[vertex]);
+        front.put(offset.x | offset.y << widths.x | uint64_t{offset.z} << (widths.x + widths.y),
+                  widths.x + widths.y + widths.z);
+    }
+    front.pad_to_byte();
+    write_topology(strip, front, words + 32);
+    std::memcpy(&list.blocks.emplace_back(), words, sizeof(Block));
+
+    EdgePairs edges;
+    for (const uint16_t triangle : triangles) {
+        const auto& corners = chunk.triangles[triangle].corners;
+        edges.add(chunk.points[corners[0]], chunk.points[corners[1]], chunk.points[corners[2]]);
+    }
+    list.culling.push_back(cone_bits(edges) | extent_bits(offset_of(high), widths));
+}
+
+void append_float_blocks(BlockList& list, const Chunk& chunk, std::span<const uint16_t> triangles,
+                         uint32_t triangle_limit) {
+    triangle_limit = std::min(triangle_limit, glsl::sp_dgf_float_max_triangles);
+    std::vector<uint16_t> vertices;
+    while (!triangles.empty()) {
+        Block& block = list.blocks.emplace_back();
+        BitWriter corner_bits(&block.words[1]);
+        vertices.clear();
+        uint32_t count = 0;
+        for (; count < std::min<size_t>(triangle_limit, triangles.size()); ++count) {
+            const auto corners = std::span(chunk.triangles[triangles[count]].corners).first(3);
+            const auto is_new = [&](uint16_t vertex) {
+                return std::ranges::find(vertices, vertex) == vertices.end();
+            };
+            if (vertices.size() + std::ranges::count_if(corners, is_new) > glsl::sp_dgf_float_max_vertices) {
+                break;
+            }
+            for (const uint16_t vertex : corners) {
+                corner_bits.put(std::ranges::find(vertices, vertex) - vertices.begin(), 3);
+                if (is_new(vertex)) {
+                    vertices.push_back(vertex);
+                }
+            }
+        }
+        triangles = triangles.subspan(count);
+        block.words[0] =
+            glsl::sp_dgf_float_magic | counts_bits(static_cast<uint32_t>(vertices.size()), count);
+        block.words[4] = has_user_data;
+        for (size_t v = 0; v < vertices.size(); ++v) {
+            std::memcpy(&block.words[Block::user_data + 1 + 3 * v], &chunk.positions[vertices[v]],
+                        sizeof(glm::vec3));
+            list.sources.push_back(chunk.sources[vertices[v]]);
+        }
+        list.culling.push_back(0);
+    }
+}
+
+} // namespace sp::dgf

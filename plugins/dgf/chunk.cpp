@@ -1,0 +1,114 @@
+#include "chunk.hpp"
+
+#include <cmath>
+
+namespace sp::dgf {
+
+void Chunk::load(const Mesh& mesh, const Rounding& rounding) {
+    number_vertices(mesh.triangles);
+    round_positions(mesh.positions, rounding);
+    find_twins();
+}
+
+void Chunk::number_vertices(std::span<const glm::uvec3> from) {
+    uint32_t lowest = UINT32_MAX;
+    uint32_t highest = 0;
+    for (const glm::uvec3 t : from) {
+        lowest = std::min({lowest, t.x, t.y, t.z});
+        highest = std::max({highest, t.x, t.y, t.z});
+    }
+    // A slot holds a vertex's number in the chunk plus 1, so that 0 is free. Close indices never collide.
+    const size_t size = std::bit_ceil(std::min(size_t{highest - lowest} + 1, from.size() * 4));
+    slots_.assign(size, 0);
+    sources.resize(from.size() * 3 + 1);
+    uint32_t count = 0;
+    const auto number = [&](uint32_t source) {
+        size_t at = source & (size - 1);
+        sources[0] = source;
+        while (sources[slots_[at]] != source) {
+            at = (at + (source * 0x9e3779b1U >> 15 | 1)) & (size - 1);
+        }
+        const uint32_t old = slots_[at];
+        const uint32_t is_new = old == 0 ? 1 : 0;
+        sources[count + 1] = source;
+        count += is_new;
+        slots_[at] = static_cast<uint16_t>(old + is_new * count);
+        return static_cast<uint16_t>(slots_[at] - 1);
+    };
+    triangles.resize(from.size());
+    size_t kept = 0;
+    for (const glm::uvec3 t : from) {
+        if (!repeats_a_vertex(t)) {
+            const uint16_t first = number(t.x);
+            triangles[kept++].corners = {first, number(t.y), number(t.z), first};
+        }
+    }
+    triangles.resize(kept);
+    sources.resize(count + 1);
+    sources.erase(sources.begin());
+}
+
+void Chunk::round_positions(std::span<const glm::vec3> from, const Rounding& rounding) {
+    positions.resize(sources.size());
+    points.resize(sources.size());
+    for (size_t v = 0; v < sources.size(); ++v) {
+        positions[v] = from[sources[v]];
+    }
+    exponents_.assign(sources.size(), rounding.grid.exponent);
+    if (rounding.seams) {
+        rounding.seams->refine(rounding.space, positions, exponents_);
+    }
+
+    constexpr int most_halvings = 60; // more than any block can hold
+    constexpr uint64_t most_doublings = 1 << 12;
+    double error = 0;
+    for (size_t v = 0; v < sources.size(); ++v) {
+        const int exponent = exponents_[v];
+        const double to_steps = power_of_two(-exponent);
+        const double to_grid = power_of_two(exponent - rounding.grid.exponent);
+        float point[3];
+        uint64_t any_bits = most_doublings;
+        for (int axis = 0; axis < 3; ++axis) {
+            const double exact = positions[v][axis];
+            const double steps = std::nearbyint(exact * to_steps) + 0.0;
+            const double rounded = steps * power_of_two(exponent);
+            const double from_origin =
+                std::clamp(steps - rounding.grid.origin[axis] * to_steps, -0x1p62, 0x1p62);
+            error = std::max(error, std::abs(rounded - exact));
+            positions[v][axis] = static_cast<float>(rounded);
+            point[axis] = static_cast<float>(from_origin * to_grid);
+            any_bits |= static_cast<uint64_t>(static_cast<int64_t>(from_origin));
+        }
+        const int shift = rounding.grid.exponent - exponent - std::countr_zero(any_bits);
+        points[v] = {point[0], point[1], point[2], static_cast<float>(std::min(shift, most_halvings))};
+    }
+    max_error = static_cast<float>(error);
+}
+
+void Chunk::find_twins() {
+    // An edge waits in its slot until its twin comes or another edge takes the slot. Triangles are in spatial
+    // order, so the twin nearly always comes first, and no branch or probing is needed.
+    const uint32_t open = triangle_count() * 4;
+    const size_t size = std::bit_ceil(std::min<size_t>(size_t{open} * 16 + 2, 1 << 15));
+    slots_.assign(size, static_cast<uint16_t>(open));
+    triangles.push_back({}); // its edges match none, since they start where they end
+    for (uint32_t t = 0; t < open / 4; ++t) {
+        for (uint32_t edge = 0; edge < 3; ++edge) {
+            const uint32_t from = triangles[t].corners[edge];
+            const uint32_t to = triangles[t].corners[edge + 1];
+            uint16_t& slot =
+                slots_[(std::min(from, to) * 0x9e3779b1U + std::max(from, to) * 0x85ebca6bU) >> 17 &
+                       (size - 1)];
+            const uint32_t waiting = slot;
+            const uint16_t* ends = &triangles[waiting / 4].corners[waiting % 4];
+            const uint32_t matches = ((ends[0] ^ to) | (ends[1] ^ from)) == 0 ? ~0U : 0U;
+            const uint32_t twin = (waiting & matches) | (open & ~matches);
+            triangles[t].twins[edge] = static_cast<uint16_t>(twin);
+            triangles[twin / 4].twins[twin % 4] = static_cast<uint16_t>(t * 4 + edge);
+            slot = static_cast<uint16_t>((open & matches) | ((t * 4 + edge) & ~matches));
+        }
+    }
+    triangles.pop_back();
+}
+
+} // namespace sp::dgf

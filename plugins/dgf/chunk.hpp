@@ -1,0 +1,56 @@
+// A part of a mesh that one thread packs, small enough for its cache.
+#pragma once
+
+#include "seams.hpp"
+
+#include <array>
+#include <vector>
+
+namespace sp::dgf {
+
+/// A rounded position, in steps of the primitive's grid from its origin.
+struct alignas(16) Point {
+    float x, y, z;
+    /// How many times the step must be halved to reach it: above 0 on a seam, and below 0 on a coarser grid.
+    float shift;
+};
+
+struct Rounding {
+    Grid grid;
+    const SeamTable* seams = nullptr; ///< null where no finer primitive shares the space
+    uint32_t space = 0;
+};
+
+class Chunk {
+public:
+    /// Lets 16 bits number the vertices and the corners.
+    static constexpr size_t max_triangles = 16383;
+
+    /// Leaves out triangles that repeat a vertex.
+    void load(const Mesh& mesh, const Rounding& rounding);
+
+    uint32_t triangle_count() const { return static_cast<uint32_t>(triangles.size()); }
+
+    struct Triangle {
+        std::array<uint16_t, 4> corners; ///< the first again at the end
+        /// For the edge from each corner to the next, 4 times the triangle across it plus that triangle's
+        /// edge. An open edge names triangle `triangle_count()`. A few shared edges may be missed.
+        std::array<uint16_t, 4> twins;
+    };
+
+    std::vector<Triangle> triangles;
+    std::vector<uint32_t> sources;    ///< each vertex's index in the mesh
+    std::vector<glm::vec3> positions; ///< rounded
+    std::vector<Point> points;
+    float max_error = 0;
+
+private:
+    void number_vertices(std::span<const glm::uvec3> from);
+    void round_positions(std::span<const glm::vec3> from, const Rounding& rounding);
+    void find_twins();
+
+    std::vector<uint16_t> slots_;
+    std::vector<int> exponents_;
+};
+
+} // namespace sp::dgf

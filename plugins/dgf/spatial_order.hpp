@@ -1,0 +1,12 @@
+#pragma once
+
+#include "grid.hpp"
+
+#include <scenepress/sdk/buffer.hpp>
+
+namespace sp::dgf {
+
+/// The triangles in the order of their centers along a Hilbert curve through `box`.
+Array<glm::uvec3> in_spatial_order(const Mesh& mesh, const Box& box);
+
+} // namespace sp::dgf
