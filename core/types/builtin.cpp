@@ -6,6 +6,7 @@ namespace sp::types {
 
 void add_plain(Plugin& plugin);
 void add_dgf(Plugin& plugin);
+void add_packed(Plugin& plugin);
 void add_meshlets(Plugin& plugin);
 void add_normal_word(Plugin& plugin);
 void add_uv(Plugin& plugin);
@@ -15,6 +16,7 @@ namespace {
 void declare(Plugin& plugin) {
     add_plain(plugin);
     add_dgf(plugin);
+    add_packed(plugin);
     add_meshlets(plugin);
     add_normal_word(plugin);
     add_uv(plugin);

@@ -1,0 +1,47 @@
+#include "pack.hpp"
+
+#include <scenepress/sdk.hpp>
+#include <scenepress/types/dgf.hpp>
+#include <scenepress/types/packed.hpp>
+
+namespace {
+
+void run(const sp::PrimitiveCall& call, sp::Primitive& primitive) {
+    auto clusters = primitive.find(SP_CLUSTERS);
+    std::vector<sp::Stream> streams = primitive.streams();
+    std::erase_if(streams, [](const sp::Stream& stream) { return !stream.is_attribute(); });
+    if (!clusters || clusters->type != sp::dgf::type_id || primitive.has(SP_PACKED) || streams.empty()) {
+        return;
+    }
+    std::vector<sp::packed::Attribute> attributes;
+    for (const sp::Stream& stream : streams) {
+        attributes.push_back({stream.buffer.as<std::byte>(), primitive.layout(stream.name)});
+        if (attributes.back().layout.field_count == 0) {
+            call.note("primitives left unpacked for their matrix attribute " + stream.name);
+            return;
+        }
+    }
+
+    const sp::packed::Packed packed = sp::packed::pack(clusters->params, clusters->buffer, attributes);
+    for (size_t i = 0; i < streams.size(); ++i) {
+        streams[i].buffer = {};
+        streams[i].packed_bytes = packed.bytes[i];
+        primitive.set(streams[i]);
+    }
+    clusters->buffer = packed.blocks;
+    primitive.set(*clusters);
+    primitive.set({SP_PACKED, sp::packed::type_id, {}, clusters->count, packed.records});
+}
+
+} // namespace
+
+SCENEPRESS_PLUGIN(plugin) {
+    plugin.add(
+        sp::Node{.name = "attribute-pack",
+                 .doc = "Stores each DGF block's attributes losslessly, in as few bits as that block needs.",
+                 .flags = SP_NODE_KEEPS_POSITIONS,
+                 .needs = "dgf",
+                 .forbids = "packed",
+                 .produces = "packed",
+                 .run_primitive = run});
+}
