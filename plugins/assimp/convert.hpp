@@ -1,7 +1,7 @@
 // The steps from an Assimp scene to a glTF document, and the state that they share.
 #pragma once
 
-#include <scenepress/sdk.hpp>
+#include "files.hpp"
 
 #include <assimp/scene.h>
 #include <boost/json/array.hpp>
@@ -48,9 +48,6 @@ struct Conversion {
     json::object& item(std::string_view list, size_t index);
     void use_extension(std::string_view name);
 };
-
-/// Valid UTF-8, whatever the file held.
-std::string text_of(std::string_view bytes);
 
 inline std::string_view view_of(const aiString& text) {
     return {text.data, text.length};

@@ -1,8 +1,9 @@
 #include "files.hpp"
 
-#include <assimp/BaseImporter.h>
 #include <assimp/MemoryIOWrapper.h>
+#include <boost/nowide/utf/convert.hpp>
 
+#include <array>
 #include <filesystem>
 
 namespace formats {
@@ -25,20 +26,31 @@ private:
     sp::Buffer file_;
 };
 
-/// Assimp's readers of these formats know no byte order marks.
-sp::Buffer without_byte_order_mark(const sp::Buffer& file, const std::string& extension) {
-    const std::string_view text = file.text();
-    const bool marked =
-        text.starts_with("\xEF\xBB\xBF") || text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
-    if (!marked || (extension != "obj" && extension != "ply" && extension != "stl")) {
+/// Assimp's readers of these text formats know no byte order marks, or only some.
+sp::Buffer as_utf8(const sp::Buffer& file, std::string_view name) {
+    constexpr std::array<std::string_view, 8> texts{"ac", "ase", "dxf", "mtl", "obj", "off", "ply", "stl"};
+    const std::string_view bytes = file.text();
+    if (std::ranges::count(texts, extension_of(name)) == 0) {
         return file;
     }
-    std::vector<char> converted(text.begin(), text.end());
-    Assimp::BaseImporter::ConvertToUTF8(converted);
-    return sp::Buffer::copy_of(converted);
+    const bool big_endian = bytes.starts_with("\xFE\xFF");
+    if (!big_endian && !bytes.starts_with("\xFF\xFE")) {
+        return bytes.starts_with("\xEF\xBB\xBF") ? file.slice(3, file.size() - 3) : file;
+    }
+    std::u16string units;
+    for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
+        units += static_cast<char16_t>(static_cast<uint8_t>(bytes[i + big_endian]) |
+                                       static_cast<uint8_t>(bytes[i + !big_endian]) << 8);
+    }
+    return sp::Buffer::copy_of(
+        boost::nowide::utf::convert_string<char>(units.data(), units.data() + units.size()));
 }
 
 } // namespace
+
+std::string text_of(std::string_view bytes) {
+    return boost::nowide::utf::convert_string<char>(bytes.data(), bytes.data() + bytes.size());
+}
 
 std::string extension_of(std::string_view path) {
     std::string extension(path.substr(path.find_last_of('.') + 1));
@@ -77,7 +89,7 @@ sp::Buffer open_reference(const sp::Source& source, std::string reference) {
 SourceFiles::SourceFiles(const sp::Source& source) : source_(source) {
     const std::u8string name = to_path(source.path()).filename().u8string();
     input_name_.assign(name.begin(), name.end());
-    input_ = without_byte_order_mark(source.open(), extension_of(input_name_));
+    input_ = as_utf8(source.open(), input_name_);
 }
 
 sp::Buffer SourceFiles::find(const std::string& name) const {
@@ -85,7 +97,7 @@ sp::Buffer SourceFiles::find(const std::string& name) const {
         return input_;
     }
     try {
-        return open_reference(source_, name);
+        return as_utf8(open_reference(source_, name), name);
     } catch (const sp::Error&) {
         refusal_ = std::current_exception();
         return {};

@@ -8,6 +8,9 @@
 
 namespace formats {
 
+/// Valid UTF-8, whatever the file held.
+std::string text_of(std::string_view bytes);
+
 /// In lower case and without its dot.
 std::string extension_of(std::string_view path);
 
@@ -26,6 +29,7 @@ public:
     void Close(Assimp::IOStream* stream) override;
 
     const std::string& input_name() const { return input_name_; }
+    const sp::Buffer& input() const { return input_; }
     const std::set<std::string>& missing() const { return missing_; }
     /// Assimp goes on without a file that it cannot open, so a refusal is kept until it has finished.
     void throw_refusal() const;

@@ -1,12 +1,12 @@
 #include "convert.hpp"
 #include "files.hpp"
+#include "losses.hpp"
 #include "units.hpp"
 
 #include <assimp/Importer.hpp>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <boost/json/serialize.hpp>
-#include <boost/nowide/utf/convert.hpp>
 
 #include <sstream>
 
@@ -55,10 +55,6 @@ void Conversion::use_extension(std::string_view name) {
     }
 }
 
-std::string text_of(std::string_view bytes) {
-    return boost::nowide::utf::convert_string<char>(bytes.data(), bytes.data() + bytes.size());
-}
-
 namespace {
 
 /// Returns whether the mesh has polygons. Assimp's own validation would refuse point clouds.
@@ -77,6 +73,10 @@ bool check_faces(const aiMesh& mesh) {
     return polygons;
 }
 
+bool is_whole(const aiNode* node) {
+    return node && std::all_of(node->mChildren, node->mChildren + node->mNumChildren, is_whole);
+}
+
 const aiScene& load(Assimp::Importer& importer, const SourceFiles& files) {
     const aiScene* scene = importer.ReadFile(files.input_name(), 0);
     files.throw_refusal();
@@ -87,8 +87,8 @@ const aiScene& load(Assimp::Importer& importer, const SourceFiles& files) {
     if (!scene) {
         throw sp::Error(text_of(importer.GetErrorString()));
     }
-    if (!scene->mRootNode) {
-        throw sp::Error("the file holds no scene");
+    if (!is_whole(scene->mRootNode)) {
+        throw sp::Error("Assimp gave no complete tree of nodes for it");
     }
     return *scene;
 }
@@ -136,6 +136,7 @@ sp::Scene read(const sp::Call& call, const sp::Source& source) {
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
     const std::string extension = extension_of(files->input_name());
 
+    WarningNotes warnings(call);
     const aiScene* scene = &load(importer, *files);
     std::vector<std::string> labels;
     if (extension == "dae" || extension == "zae") {
@@ -148,6 +149,9 @@ sp::Scene read(const sp::Call& call, const sp::Source& source) {
     }
     for (const std::string& name : files->missing()) {
         call.note("file not found: " + text_of(name));
+    }
+    if (extension == "ply") {
+        note_unread_ply_properties(call, files->input().text());
     }
     return convert({call, source, *scene, extension, std::move(labels)});
 }

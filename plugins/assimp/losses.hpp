@@ -1,0 +1,28 @@
+// Names in the report what Assimp leaves out before we see the scene.
+#pragma once
+
+#include <scenepress/sdk.hpp>
+
+#include <set>
+
+namespace formats {
+
+/// While it lives, Assimp's warnings on this thread become notes.
+class WarningNotes {
+public:
+    explicit WarningNotes(const sp::Call& call);
+    ~WarningNotes();
+    WarningNotes(const WarningNotes&) = delete;
+    WarningNotes& operator=(const WarningNotes&) = delete;
+
+    void add(const char* warning);
+
+private:
+    const sp::Call& call_;
+    WarningNotes* outer_;
+    std::set<std::string> shown_;
+};
+
+void note_unread_ply_properties(const sp::Call& call, std::string_view file);
+
+} // namespace formats
