@@ -6,4 +6,5 @@ nodes:
     with: {keep_degenerate: true}
   - use: weld # joins the copies that neighbouring clusters held
     with: {keep_degenerate: true}
+  - use: decode-textures
   - use: export

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <scenepress/sdk/call.hpp>
+#include <scenepress/sdk/document.hpp>
+
+namespace textures {
+
+namespace json = boost::json;
+
+constexpr std::string_view dds_extension = "MSFT_texture_dds";
+constexpr std::string_view webp_extension = "EXT_texture_webp";
+
+/// The image that a texture names through `extension`, or directly if that is empty.
+std::optional<size_t> source_of(const json::value& texture, std::string_view extension = "");
+void remove_source(json::value& texture, std::string_view extension);
+
+/// A scene's textures and images while they are changed.
+class Document {
+public:
+    explicit Document(const sp::SceneView& scene);
+
+    json::value root;
+
+    json::array& list(std::string_view name) { return root.at(name).as_array(); }
+    size_t count_references(std::string_view list, size_t index) const;
+
+    const sp::Buffer& file(size_t image) const { return views_.at(view_of(image)); }
+    /// For messages, like `image 3 "bark"`.
+    std::string label(size_t image) const;
+    void set_file(size_t image, sp::Buffer file, const char* mime_type);
+    /// No texture may name it. Does nothing if an extension that we do not know may hold indices.
+    void remove_image(size_t image);
+
+    /// Brings extensionsUsed and extensionsRequired into line with the textures.
+    void declare(std::string_view extension);
+    sp::Scene finish(const sp::Call& call) const;
+
+private:
+    size_t view_of(size_t image) const {
+        return root.at("images").at(image).at("bufferView").to_number<size_t>();
+    }
+    void remove_item(std::string_view list, size_t index);
+
+    sp::SceneView scene_;
+    std::vector<sp::Buffer> views_;
+};
+
+} // namespace textures

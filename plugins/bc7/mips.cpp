@@ -1,0 +1,146 @@
+#include "mips.hpp"
+
+#include <scenepress/sdk/host.hpp>
+
+#include <glm/glm.hpp>
+#include <glm/gtc/color_space.hpp>
+
+#include <algorithm>
+#include <array>
+
+namespace textures {
+namespace {
+
+constexpr size_t alpha = 3;
+
+/// Between bytes and the values that may be averaged, which run from 0 to 1.
+class Transfer {
+public:
+    explicit Transfer(bool srgb) {
+        for (size_t i = 0; i < values_.size(); ++i) {
+            const glm::dvec3 encoded(i / 255.0);
+            values_[i] = static_cast<float>(srgb ? glm::convertSRGBToLinear(encoded).x : encoded.x);
+        }
+        // A value takes the next byte once it is past the halfway point of the encoded scale.
+        size_t filled = 0;
+        for (int byte = 0; byte < 256; ++byte) {
+            const glm::dvec3 halfway((byte + 0.5) / 255);
+            const double limit = (srgb ? glm::convertSRGBToLinear(halfway).x : halfway.x) * steps;
+            for (; filled <= steps && static_cast<double>(filled) < limit; ++filled) {
+                bytes_[filled] = byte;
+            }
+        }
+    }
+
+    float value(uint8_t byte) const { return values_[byte]; }
+    uint8_t byte(float value) const {
+        return bytes_[static_cast<size_t>(std::min(value, 1.0f) * steps + 0.5f)];
+    } // NOLINT(bugprone-incorrect-roundings): never negative
+
+private:
+    static constexpr size_t steps = 65535;
+    std::array<float, 256> values_;
+    std::array<uint8_t, steps + 1> bytes_;
+};
+
+/// The old texels under a new one, along one axis.
+struct Footprint {
+    size_t first;
+    std::vector<float> weights;
+};
+
+std::vector<Footprint> footprints(size_t from, size_t to) {
+    std::vector<Footprint> result(to);
+    for (size_t i = 0; i < to; ++i) {
+        result[i].first = i * from / to;
+        for (size_t old = result[i].first; old * to < (i + 1) * from; ++old) {
+            const size_t overlap = std::min((old + 1) * to, (i + 1) * from) - std::max(old * to, i * from);
+            result[i].weights.push_back(static_cast<float>(overlap) / static_cast<float>(from));
+        }
+    }
+    return result;
+}
+
+glm::vec4 renormalised(glm::vec4 texel) {
+    const glm::vec3 normal = 2.0f * glm::vec3(texel) - 1.0f;
+    const float length = glm::length(normal);
+    const glm::vec3 unit = length > 0.02f ? normal / length : glm::vec3(0, 0, 1);
+    return {glm::max(0.5f * unit + 0.5f, 0.0f), texel.a};
+}
+
+/// How many texels have at least each alpha.
+std::array<size_t, 257> counts_from(const Image& image) {
+    std::array<size_t, 257> counts{};
+    for (size_t i = alpha; i < image.pixels.size(); i += 4) {
+        ++counts[image.pixels[i]];
+    }
+    for (int value = 255; value >= 0; --value) {
+        counts[value] += counts[value + 1];
+    }
+    return counts;
+}
+
+} // namespace
+
+Image shrink(const Image& image, uint32_t width, uint32_t height, Content content) {
+    static const Transfer linear(false);
+    static const Transfer srgb(true);
+    const Transfer& rgb = content == Content::colour ? srgb : linear;
+    const std::vector<Footprint> columns = footprints(image.width, width);
+    const std::vector<Footprint> rows = footprints(image.height, height);
+    const auto mean = [&](const Footprint& column, const Footprint& row) {
+        glm::vec4 sum(0);
+        for (size_t y = 0; y < row.weights.size(); ++y) {
+            const uint8_t* old = &image.pixels[4 * ((row.first + y) * image.width + column.first)];
+            for (const float weight : column.weights) {
+                sum += weight * row.weights[y] *
+                       glm::vec4(rgb.value(old[0]), rgb.value(old[1]), rgb.value(old[2]),
+                                 linear.value(old[alpha]));
+                old += 4;
+            }
+        }
+        return content == Content::normals ? renormalised(sum) : sum;
+    };
+
+    Image result(width, height);
+    sp::parallel_for(height, 32, [&](size_t begin, size_t end) {
+        uint8_t* out = &result.pixels[4 * begin * width];
+        for (size_t y = begin; y < end; ++y) {
+            for (const Footprint& column : columns) {
+                const glm::vec4 texel = mean(column, rows[y]);
+                out = std::ranges::copy(std::array{rgb.byte(texel.r), rgb.byte(texel.g), rgb.byte(texel.b),
+                                                   linear.byte(texel.a)},
+                                        out)
+                          .out;
+            }
+        }
+    });
+    return result;
+}
+
+double coverage(const Image& image, int cutoff) {
+    const auto counts = counts_from(image);
+    return static_cast<double>(counts[cutoff]) / static_cast<double>(counts[0]);
+}
+
+Image with_coverage(Image image, int cutoff, double wanted) {
+    const auto counts = counts_from(image);
+    const auto miss = [&](int threshold) {
+        return std::pair(
+            std::abs(static_cast<double>(counts[threshold]) - wanted * static_cast<double>(counts[0])),
+            std::abs(threshold - cutoff));
+    };
+    int threshold = cutoff;
+    for (int other = 1; other < 256; ++other) {
+        threshold = miss(other) < miss(threshold) ? other : threshold;
+    }
+    // Two straight pieces that meet where the threshold becomes the cutoff.
+    for (size_t i = alpha; i < image.pixels.size(); i += 4) {
+        const int old = image.pixels[i];
+        image.pixels[i] = old < threshold ? old * cutoff / threshold
+                                          : 255 - (255 - old) * (255 - cutoff) / std::max(255 - threshold, 1);
+    }
+    return image;
+}
+
+} // namespace textures

@@ -1,0 +1,194 @@
+#include "convert.hpp"
+#include "document.hpp"
+
+#include <cmath>
+#include <map>
+#include <set>
+
+namespace textures {
+namespace {
+
+double number_at(const json::value& value, std::string_view pointer, double fallback) {
+    boost::system::error_code ignored;
+    const json::value* found = value.find_pointer(pointer, ignored);
+    return found && found->is_number() ? found->to_number<double>() : fallback;
+}
+
+/// The test is on the product of the texture's alpha and the material's.
+int cutoff_of(const json::value& material) {
+    const json::value* mode = material.as_object().if_contains("alphaMode");
+    const double factor =
+        number_at(material, "/extensions/KHR_materials_pbrSpecularGlossiness/diffuseFactor/3",
+                  number_at(material, "/pbrMetallicRoughness/baseColorFactor/3", 1));
+    const double cutoff = std::ceil(255 * number_at(material, "/alphaCutoff", 0.5) / factor);
+    return mode && *mode == "MASK" && cutoff > 0 && cutoff <= 255 ? static_cast<int>(cutoff) : 0;
+}
+
+Role role_of(std::string_view slot, const json::value& material) {
+    if (slot == "baseColorTexture" || slot == "diffuseTexture") {
+        return {Content::colour, cutoff_of(material)};
+    }
+    if (slot.ends_with("ColorTexture") || slot == "emissiveTexture" || slot == "specularGlossinessTexture") {
+        return {Content::colour};
+    }
+    return {slot == "normalTexture" || slot.ends_with("NormalTexture") ? Content::normals : Content::data};
+}
+
+/// A material's reference to a texture.
+struct Use {
+    json::value* index;
+    Role role;
+};
+
+std::vector<Use> uses_in(json::value& material) {
+    std::vector<Use> uses;
+    for (const std::string_view owners : {"", "/pbrMetallicRoughness", "/extensions/*"}) {
+        sp::for_each_at(material, owners, [&](json::value& owner) {
+            for (size_t i = 0; owner.is_object() && i < owner.get_object().size(); ++i) {
+                auto& slot = owner.get_object().begin()[i];
+                if (slot.key().ends_with("Texture")) {
+                    sp::for_each_at(slot.value(), "/index", [&](json::value& index) {
+                        uses.push_back({&index, role_of(slot.key(), material)});
+                    });
+                }
+            }
+        });
+    }
+    return uses;
+}
+
+/// The materials of the primitives that `only` and `except` leave out, unless a selected one has them too.
+std::set<size_t> excluded_materials(const sp::Call& call, const sp::SceneView& scene,
+                                    const json::value& root) {
+    std::set<size_t> excluded;
+    std::set<size_t> selected;
+    size_t index = 0;
+    sp::for_each_at(root, "/meshes/*/primitives/*", [&](const json::value& primitive) {
+        std::set<size_t>& set = call.selected(scene, index++) ? selected : excluded;
+        sp::for_each_at(primitive, "/material",
+                        [&](const json::value& material) { set.insert(material.to_number<size_t>()); });
+    });
+    std::erase_if(excluded, [&](size_t material) { return selected.contains(material); });
+    return excluded;
+}
+
+/// Where a texture's image is named: directly, or else as WebP.
+std::string_view original_slot(const json::value& texture) {
+    return source_of(texture) ? "" : webp_extension;
+}
+
+/// Formats that we pass through. Anything else that is not PNG, JPEG or WebP is an error.
+bool is_passed_through(std::string_view file) {
+    return file.starts_with("\xABKTX") || file.starts_with("DDS ") ||
+           (file.size() > 8 && file.substr(4, 4) == "ftyp");
+}
+
+/// An image in one role, and the textures that will show it.
+using Jobs = std::map<std::pair<size_t, Role>, std::vector<size_t>>;
+
+class Planner {
+public:
+    Planner(const sp::Call& call, Document& document) : call_(call), document_(document) {}
+
+    /// A texture that is wanted in several roles is copied for each.
+    Jobs plan(const std::set<size_t>& excluded) {
+        std::vector<Use> uses;
+        size_t index = 0;
+        sp::for_each_at(document_.root, "/materials/*", [&](json::value& material) {
+            const bool is_excluded = excluded.contains(index++);
+            for (const Use& use : uses_in(material)) {
+                if (is_excluded) {
+                    taken_.insert(use.index->to_number<size_t>());
+                } else {
+                    uses.push_back(use);
+                }
+            }
+        });
+        for (const Use& use : uses) {
+            const auto [entry, is_new] = textures_.try_emplace({use.index->to_number<size_t>(), use.role});
+            if (is_new) {
+                entry->second = texture_for(entry->first.first, use.role);
+            }
+            *use.index = entry->second;
+        }
+        return std::move(jobs_);
+    }
+
+private:
+    size_t texture_for(size_t index, Role role) {
+        json::array& textures = document_.list("textures");
+        const json::value texture = textures.at(index);
+        const auto image = source_of(texture, original_slot(texture));
+        if (source_of(texture, dds_extension) || !image || is_passed_through(document_.file(*image).text())) {
+            call_.note("textures kept as they were, having no PNG, JPEG or WebP image or a DDS one already");
+            return index;
+        }
+        if (!taken_.insert(index).second) {
+            index = textures.size();
+            textures.push_back(texture);
+        }
+        jobs_[{*image, role}].push_back(index);
+        return index;
+    }
+
+    const sp::Call& call_;
+    Document& document_;
+    std::set<size_t> taken_;
+    std::map<std::pair<size_t, Role>, size_t> textures_;
+    Jobs jobs_;
+};
+
+/// Each thread holds one decoded image at a time.
+std::vector<sp::Buffer> encode_all(const Document& document, const Jobs& jobs, const Options& options) {
+    std::vector<sp::Buffer> files(jobs.size());
+    sp::parallel_each(files.size(), [&](size_t i) {
+        const auto [image, role] = std::next(jobs.begin(), static_cast<ptrdiff_t>(i))->first;
+        try {
+            files[i] =
+                encode_texture(scenepress::decode_image(document.file(image).as<std::byte>()), role, options);
+        } catch (const std::runtime_error& error) {
+            throw sp::Error(document.label(image) + ": " + error.what());
+        }
+    });
+    return files;
+}
+
+/// The DDS takes the original's place if nothing needs that any more.
+void attach(Document& document, size_t image, const std::vector<size_t>& textures, sp::Buffer file,
+            bool fallback) {
+    for (size_t i = 0; !fallback && i < textures.size(); ++i) {
+        json::value& texture = document.list("textures").at(textures[i]);
+        remove_source(texture, original_slot(texture));
+    }
+    if (document.count_references("/images", image) > 0) {
+        json::array& images = document.list("images");
+        images.push_back(json::value(images.at(image)));
+        image = images.size() - 1;
+    }
+    document.set_file(image, std::move(file), "image/vnd-ms.dds");
+    for (const size_t texture : textures) {
+        document.list("textures")
+            .at(texture)
+            .set_at_pointer("/extensions/" + std::string(dds_extension) + "/source", image);
+    }
+}
+
+} // namespace
+
+std::optional<sp::Scene> to_dds(const sp::Call& call, const sp::SceneView& scene, const Options& options) {
+    Document document(scene);
+    const Jobs jobs = Planner(call, document).plan(excluded_materials(call, scene, document.root));
+    if (jobs.empty()) {
+        return std::nullopt;
+    }
+    std::vector<sp::Buffer> files = encode_all(document, jobs, options);
+    for (size_t i = 0; const auto& [job, textures] : jobs) {
+        attach(document, job.first, textures, std::move(files[i++]), options.fallback);
+    }
+    call.note("images encoded as BC7", jobs.size());
+    document.declare(dds_extension);
+    document.declare(webp_extension);
+    return document.finish(call);
+}
+
+} // namespace textures
