@@ -18,6 +18,7 @@ Counts& Counts::operator+=(const Counts& other) {
     unique_vertices += other.unique_vertices;
     meshlet_triangles += other.meshlet_triangles;
     meshlet_vertices += other.meshlet_vertices;
+    uncompressed_bytes += other.uncompressed_bytes;
     return *this;
 }
 
@@ -31,6 +32,11 @@ Counts count(const sp::PrimitiveView& primitive) {
     plain.decode();
     const auto first = common::first_equal(common::Rows(plain), plain.vertex_count());
     counts.unique_vertices = common::count_if(first.size(), [&](size_t v) { return first[v] == v; });
+    for (const sp::Stream& stream : plain.streams()) {
+        counts.uncompressed_bytes += stream.is_attribute()
+                                         ? counts.unique_vertices * plain.layout(stream.name).stride
+                                         : stream.count * (counts.unique_vertices <= UINT16_MAX ? 2 : 4);
+    }
     return counts;
 }
 

@@ -21,6 +21,7 @@ struct Counts {
     uint64_t unique_vertices = 0;
     Spread meshlet_triangles;
     Spread meshlet_vertices;
+    uint64_t uncompressed_bytes = 0; ///< as plain unique vertices and 16- or 32-bit indices
 
     Counts& operator+=(const Counts& other);
 };

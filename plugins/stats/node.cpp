@@ -1,5 +1,6 @@
 #include "../common/table.hpp"
 #include "count.hpp"
+#include "textures.hpp"
 
 #include <scenepress/sdk.hpp>
 
@@ -22,6 +23,32 @@ uint64_t total(const Sizes& sizes) {
 double per_triangle(uint64_t bytes, const stats::Counts& counts) {
     const uint64_t triangles = counts.primitive_triangles.sum;
     return triangles ? static_cast<double>(bytes) / static_cast<double>(triangles) : 0;
+}
+
+/// GPU memory without compression, and as the scene is.
+struct Memory {
+    const char* name;
+    uint64_t before;
+    uint64_t after;
+};
+
+std::vector<Memory> gpu_memory(const sp::SceneView& scene, const stats::Counts& counts, const Sizes& sizes) {
+    bool is_plain = true;
+    for (size_t i = 0; i < scene.primitive_count(); ++i) {
+        is_plain = is_plain && std::ranges::all_of(scene.primitive(i).streams(), &sp::Stream::is_plain);
+    }
+    const Memory geometry{"geometry", is_plain ? total(sizes) : counts.uncompressed_bytes, total(sizes)};
+    const auto [before, after] = stats::texture_memory(scene);
+    return {
+        geometry, {"textures", before, after}, {"total", geometry.before + before, geometry.after + after}};
+}
+
+std::string as_text(const std::vector<Memory>& memory) {
+    common::Table table{{"GPU memory", "uncompressed", "as stored"}};
+    for (const Memory& row : memory) {
+        table.push_back({row.name, to_string(row.before), to_string(row.after)});
+    }
+    return common::table_text(table);
 }
 
 std::string as_text(const stats::Counts& counts, Sizes sizes) {
@@ -50,8 +77,12 @@ std::string as_text(const stats::Counts& counts, Sizes sizes) {
     return common::table_text(streams) + "\n" + common::table_text(spreads);
 }
 
-std::string as_json(const stats::Counts& counts, const Sizes& sizes) {
+std::string as_json(const stats::Counts& counts, const Sizes& sizes, const std::vector<Memory>& memory) {
     using boost::json::value;
+    boost::json::object gpu;
+    for (const Memory& row : memory) {
+        gpu[row.name] = {{"uncompressed", row.before}, {"stored", row.after}};
+    }
     const auto spread = [](const stats::Spread& s) {
         return value{{"min", s.min}, {"mean", s.mean()}, {"max", s.max}};
     };
@@ -65,6 +96,7 @@ std::string as_json(const stats::Counts& counts, const Sizes& sizes) {
                            {"bytes", total(sizes)},
                            {"bytes_per_triangle", per_triangle(total(sizes), counts)},
                            {"streams", boost::json::object(sizes.begin(), sizes.end())},
+                           {"gpu_memory", gpu},
                            {"primitives", group(counts.primitive_triangles, counts.primitive_vertices)},
                            {"meshlets", group(counts.meshlet_triangles, counts.meshlet_vertices)}});
 }
@@ -84,7 +116,8 @@ std::optional<sp::Scene> run(const sp::Call& call, std::span<const sp::SceneView
         counts += part;
     }
     const Sizes sizes = chosen.sizes();
-    call.result(as_text(counts, sizes), as_json(counts, sizes));
+    const std::vector<Memory> memory = gpu_memory(chosen, counts, sizes);
+    call.result(as_text(counts, sizes) + "\n" + as_text(memory), as_json(counts, sizes, memory));
     return std::nullopt;
 }
 
