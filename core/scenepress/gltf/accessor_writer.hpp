@@ -3,6 +3,8 @@
 #include "scenepress/gltf/buffer_writer.hpp"
 #include "scenepress/scene/primitive.hpp"
 
+#include <unordered_map>
+
 namespace scenepress::gltf {
 
 struct Bounds {
@@ -62,7 +64,7 @@ private:
 
     size_t first_;
     std::vector<Entry> entries_;
-    std::map<std::string, size_t> known_;
+    std::unordered_map<std::string, size_t> known_;
 };
 
 } // namespace scenepress::gltf

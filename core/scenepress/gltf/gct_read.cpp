@@ -9,6 +9,7 @@
 #include "scenepress/scene/status.hpp"
 
 #include <cctype>
+#include <cmath>
 
 namespace scenepress::gltf {
 namespace {
@@ -51,27 +52,46 @@ void widen_tangents(Primitive& primitive) {
     primitive.set(std::move(stream));
 }
 
+/// Our files state their bounds. For meshconv's, the type implies one.
+double bound_or(const json::object& extension, std::string_view key, double implied) {
+    return extension.contains(key) ? read_bound(extension, key) : implied;
+}
+
+/// The gap between neighbouring values of a HALF or FIXED stream, where it is widest.
+double widest_gap(const Stream& stream) {
+    if (stream.type == SP_FIXED) {
+        return std::ldexp(1.0, sp::fixed_exponent);
+    }
+    int exponent = 1;
+    for (const uint16_t half : stream.buffer.as<uint16_t>()) {
+        exponent = std::max(exponent, half >> 10 & 31);
+    }
+    return std::ldexp(1.0, exponent - 15 - 10);
+}
+
 void convert_attribute(const json::object& extension, Stream stream, Primitive& primitive) {
     const sp_format format = plain_format(stream);
     const GctWord* word = find_type(gct_words, extension);
-    stream.bound = read_bound(extension, "bound");
     if (word && element_size(format) == 4) {
         stream.type = SP_OCTAHEDRAL;
         stream.params = word->word.params();
+        stream.bound = stream.name == "TANGENT" ? meshconv_tangent_degrees : word->meshconv_degrees;
     } else if (const GctShort* type = find_type(gct_shorts, extension); type && component_size(format) == 2) {
         stream.type = type->type;
         stream.params = {{format.components}};
+        stream.bound = widest_gap(stream);
     } else if (!find_type(gct_plains, extension)) {
         throw Error(stream.name + ": gct's type \"" + std::string(text_at(extension, "type")) +
                     "\" is unknown, or does not fit this accessor");
     }
+    stream.bound = bound_or(extension, "bound", stream.bound);
     primitive.set(stream);
     if (word && stream.name == "TANGENT") {
         widen_tangents(primitive);
     } else if (word && stream.name == "NORMAL" && word->word.tangent_bits && !primitive.find("TANGENT")) {
         stream.name = "TANGENT";
         stream.type = SP_DIAMOND;
-        stream.bound = read_bound(extension, "tangent_bound");
+        stream.bound = bound_or(extension, "tangent_bound", meshconv_tangent_degrees);
         primitive.set(std::move(stream));
     }
 }
@@ -91,10 +111,11 @@ public:
         }
     }
 
-    void convert(double bound) {
+    void convert(const json::object& extension) {
         for (uint32_t i = 0; i < blocks_.size(); ++i) {
             located(place("DGF block", i), [&] { read_block(i); });
         }
+        const double bound = bound_or(extension, "bound", largest_step_ / 2);
         primitive_.remove(SP_INDICES);
         if (vertices_agree_) {
             set_clusters(bound);
@@ -116,6 +137,7 @@ private:
         for (uint32_t v = 0; v < header.vertex_count; ++v) {
             positions_.push_back(std::bit_cast<glm::vec3>(cluster_.positions[v]));
         }
+        largest_step_ = std::max(largest_step_, sp::glsl::sp_dgf_step(&blocks_[index]));
         const bool has_user_data = sp::glsl::sp_dgf_has_user_data(&blocks_[index]);
         if (has_attributes_) {
             const auto indices = indices_.as<uint32_t>();
@@ -185,6 +207,7 @@ private:
     std::vector<uint32_t> vertex_sources_;
     std::vector<uint32_t> corner_sources_;
     std::vector<uint32_t> corner_vertices_;
+    float largest_step_ = 0;
     bool vertices_agree_ = true;
 };
 
@@ -216,7 +239,7 @@ void convert_from_gct(const Source& source, const json::object& attributes, Prim
         if (count > bytes.size() / sizeof(Block) || count > UINT32_MAX / sp::dgf::max_vertices) {
             throw Error("POSITION's buffer view cannot hold " + std::to_string(count) + " DGF blocks");
         }
-        BlockConverter(bytes, count, primitive).convert(read_bound(extension, "bound"));
+        BlockConverter(bytes, count, primitive).convert(extension);
     }
 }
 

@@ -11,9 +11,12 @@ namespace scenepress::gltf {
 struct GctWord {
     std::string_view name;
     sp::NormalWord word;
+    double meshconv_degrees; ///< its encoder truncates, and errs by up to this much
 };
 
-inline constexpr GctWord gct_words[] = {{"N31", sp::n31}, {"N21T11", sp::n21t11}, {"N20T11B1", sp::n20t11b1}};
+inline constexpr GctWord gct_words[] = {
+    {"N31", sp::n31, 0.3}, {"N21T11", sp::n21t11, 0.6}, {"N20T11B1", sp::n20t11b1, 0.8}};
+inline constexpr double meshconv_tangent_degrees = 1;
 
 /// The types with 16 bits for each component.
 struct GctShort {

@@ -86,8 +86,13 @@ JsonText& JsonText::value(const json::value& value) {
         return write_number(*this, value.get_int64());
     case json::kind::uint64:
         return integer(value.get_uint64());
-    case json::kind::double_:
-        return real(value.get_double());
+    case json::kind::double_: {
+        const size_t start = text_.size();
+        real(value.get_double());
+        // Readers of extras often tell 1.0 from 1.
+        text_ += text_.find_first_of(".e", start) == std::string::npos ? ".0" : "";
+        return *this;
+    }
     case json::kind::bool_:
         return raw(value.get_bool() ? "true" : "false");
     default:

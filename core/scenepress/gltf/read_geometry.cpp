@@ -92,7 +92,8 @@ void GeometryReader::read_plain(const json::object& description, Primitive& prim
         for (const auto& member : accessors) {
             if (std::string name = prefix + std::string(member.key());
                 !primitive.find(name) && !(has_blocks && name == "POSITION")) {
-                primitive.set(source_.stream(to_integer(member.value(), member.key()), std::move(name)));
+                add_stream(primitive,
+                           source_.stream(to_integer(member.value(), member.key()), std::move(name)));
             }
         }
     };

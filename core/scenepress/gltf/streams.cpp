@@ -34,6 +34,14 @@ Buffer read_bytes(const Source& source, const json::object& stream, bool is_pack
 
 } // namespace
 
+void add_stream(Primitive& primitive, Stream stream) {
+    if (primitive.streams().size() >= max_streams) {
+        throw Error("has more than " + std::to_string(max_streams) +
+                    " attributes, with those of its morph targets");
+    }
+    primitive.set(std::move(stream));
+}
+
 double read_bound(const json::object& object, std::string_view key) {
     const json::value* value = object.if_contains(key);
     const double bound = !value ? 0 : value->is_number() ? value->to_number<double>() : -1;
@@ -63,7 +71,7 @@ void read_streams(const Source& source, const json::object& extension, Primitive
                     stream.packed_bytes = integer_at(entry, "packedBytes", 0);
                     stream.bound = read_bound(entry, "bound");
                 });
-        primitive.set(std::move(stream));
+        add_stream(primitive, std::move(stream));
     }
 }
 

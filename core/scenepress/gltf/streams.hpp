@@ -9,6 +9,12 @@ namespace scenepress::gltf {
 /// How the names of morph targets' streams start.
 constexpr std::string_view target_prefix = "targets/";
 
+/// Of one primitive, with each attribute of each morph target.
+constexpr size_t max_streams = 16384;
+
+/// Throws past that limit.
+void add_stream(Primitive& primitive, Stream stream);
+
 /// 0 if absent.
 double read_bound(const json::object& object, std::string_view key);
 

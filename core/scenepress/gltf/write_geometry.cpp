@@ -12,8 +12,6 @@
 namespace scenepress::gltf {
 namespace {
 
-constexpr size_t max_targets = 65536;
-
 struct TargetAttribute {
     size_t target;
     std::string_view name;
@@ -23,11 +21,11 @@ std::optional<TargetAttribute> as_target_attribute(std::string_view stream) {
     if (!stream.starts_with(target_prefix)) {
         return std::nullopt;
     }
-    size_t target = max_targets;
+    size_t target = max_streams;
     const char* const end = stream.data() + stream.size();
     const char* const slash = std::from_chars(stream.data() + target_prefix.size(), end, target).ptr;
-    if (target >= max_targets || slash == end || *slash != '/') {
-        throw Error("\"" + std::string(stream) + "\" names none of the " + std::to_string(max_targets) +
+    if (target >= max_streams || slash == end || *slash != '/') {
+        throw Error("\"" + std::string(stream) + "\" names none of the " + std::to_string(max_streams) +
                     " morph targets that a mesh may have");
     }
     return TargetAttribute{target, {slash + 1, end}};
