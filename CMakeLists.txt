@@ -21,6 +21,7 @@ find_package(TBB CONFIG REQUIRED COMPONENTS tbb)
 add_subdirectory(core)
 add_subdirectory(plugins)
 add_subdirectory(examples/demo)
+include(cmake/install.cmake)
 
 if(SCENEPRESS_TESTS)
     enable_testing()

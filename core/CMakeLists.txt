@@ -5,7 +5,8 @@ target_include_directories(scenepress_sdk INTERFACE
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/sdk>"
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/shaders>")
 target_compile_features(scenepress_sdk INTERFACE cxx_std_20)
-target_link_libraries(scenepress_sdk INTERFACE glm::glm-header-only)
+# Only plugins that include sdk/glsl.hpp need glm.
+target_link_libraries(scenepress_sdk INTERFACE $<TARGET_NAME_IF_EXISTS:glm::glm-header-only>)
 
 add_subdirectory(scenepress/image)
 add_subdirectory(types)

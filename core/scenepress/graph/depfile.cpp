@@ -42,7 +42,7 @@ std::string rule(const Report& report) {
     text += ":";
     for (const fs::path& file : report.files_read) {
         if (!targets.contains(real_path(file))) {
-            text.append(" \\\n  ").append(escaped(file));
+            text.append(" \\\n  ").append(escaped(fs::absolute(file)));
         }
     }
     return text + "\n";

@@ -1,0 +1,20 @@
+# `cpack` makes an archive of the install and the libraries that it needs, which a plain install leaves out.
+install(RUNTIME_DEPENDENCY_SET libraries
+    LIBRARY DESTINATION lib COMPONENT libraries EXCLUDE_FROM_ALL
+    RUNTIME DESTINATION bin COMPONENT libraries EXCLUDE_FROM_ALL
+    # The C library, and what must match the machine's window system.
+    PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|m|pthread|rt)\\.so" "^lib(X|xcb|wayland)" "^(api|ext)-ms-"
+    POST_EXCLUDE_REGEXES "[Ss]ystem32" "^/System/")
+
+# Decoders written once for GLSL and C++ need glm's headers.
+get_target_property(glm_folder glm::glm-header-only INTERFACE_INCLUDE_DIRECTORIES)
+install(DIRECTORY "${glm_folder}/glm" DESTINATION include COMPONENT libraries EXCLUDE_FROM_ALL)
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_ARCHIVE_COMPONENT_INSTALL ON)
+set(CPACK_COMPONENTS_ALL Unspecified libraries)
+set(CPACK_COMPONENTS_GROUPING ALL_COMPONENTS_IN_ONE)
+set(CPACK_COMPONENT_INCLUDE_TOPLEVEL_DIRECTORY ON)
+set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}")
+include(CPack)
