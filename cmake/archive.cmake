@@ -1,10 +1,10 @@
 # `cpack` makes an archive of the install and the libraries that it needs, which a plain install leaves out.
 install(RUNTIME_DEPENDENCY_SET libraries
-    LIBRARY DESTINATION lib COMPONENT libraries EXCLUDE_FROM_ALL
-    RUNTIME DESTINATION bin COMPONENT libraries EXCLUDE_FROM_ALL
     # The C library, and what must match the machine's window system.
     PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|m|pthread|rt)\\.so" "^lib(X|xcb|wayland)" "^(api|ext)-ms-"
-    POST_EXCLUDE_REGEXES "[Ss]ystem32" "^/System/")
+    POST_EXCLUDE_REGEXES "[Ss]ystem32" "^/System/"
+    LIBRARY DESTINATION lib COMPONENT libraries EXCLUDE_FROM_ALL
+    RUNTIME DESTINATION bin COMPONENT libraries EXCLUDE_FROM_ALL)
 
 # Decoders written once for GLSL and C++ need glm's headers.
 get_target_property(glm_folder glm::glm-header-only INTERFACE_INCLUDE_DIRECTORIES)

@@ -50,7 +50,7 @@ if(TARGET scenepress_runtime)
 endif()
 
 install(DIRECTORY ${header_folders} DESTINATION include FILES_MATCHING PATTERN *.h PATTERN *.hpp)
-install(DIRECTORY shaders examples DESTINATION share/scenepress PATTERN build EXCLUDE)
+install(DIRECTORY shaders examples DESTINATION share/scenepress PATTERN build EXCLUDE PATTERN demo EXCLUDE)
 
 configure_package_config_file(cmake/scenepress-config.cmake.in ${package_dir}/scenepress-config.cmake
     INSTALL_DESTINATION ${package_dir} NO_SET_AND_CHECK_MACRO)

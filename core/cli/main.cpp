@@ -1,5 +1,6 @@
 #include "commands.hpp"
 #include "scenepress/graph/pipeline.hpp"
+#include "scenepress/graph/text.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -29,6 +30,9 @@ public:
         try {
             app_.parse(argc, app_.ensure_utf8(argv));
         } catch (const CLI::ParseError& error) {
+            if (error.get_exit_code() != 0 && app_.get_subcommands().empty() && !app_.remaining().empty()) {
+                refuse_command(app_.remaining().front());
+            }
             return app_.exit(error) == 0 ? 0 : wrong_usage;
         }
         return commands_.at(app_.get_subcommands().front())(arguments_);
@@ -36,6 +40,15 @@ public:
 
 private:
     using Command = std::function<int(const Arguments&)>;
+
+    [[noreturn]] void refuse_command(const std::string& given) const {
+        std::vector<std::string> names;
+        for (const CLI::App* command : app_.get_subcommands({})) {
+            names.push_back(command->get_name());
+        }
+        throw UsageError("no command named " + ticked(given) + suggestion(given, names) +
+                         "\nRun with --help for more information.");
+    }
 
     CLI::App& add(const std::string& name, Command command, const std::string& description) {
         CLI::App* subcommand = app_.add_subcommand(name, description);

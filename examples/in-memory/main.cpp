@@ -12,7 +12,8 @@ using namespace scenepress;
 int main() try {
     Registry registry;
     registry.load(PLUGIN_DIR);
-    const Plan plan = check_pipeline(load_pipeline("default", {.in_memory = true, .shipped = PIPELINE_DIR}), registry);
+    const Plan plan =
+        check_pipeline(load_pipeline("default", {.in_memory = true, .shipped = PIPELINE_DIR}), registry);
 
     const std::array<float, 12> positions{0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0};
     const std::array<uint32_t, 6> indices{0, 1, 2, 0, 2, 3};
@@ -20,7 +21,8 @@ int main() try {
     square.set(plain_stream("POSITION", {SP_FLOAT, 3, 0, 1}, 4, Buffer::copy_of(positions)));
     square.set(plain_stream(SP_INDICES, {SP_UINT32, 1, 0, 1}, 6, Buffer::copy_of(indices)));
 
-    const auto gltf = boost::json::parse(R"({"asset": {"version": "2.0"}, "meshes": [{"primitives": [{}]}]})");
+    const auto gltf =
+        boost::json::parse(R"({"asset": {"version": "2.0"}, "meshes": [{"primitives": [{}]}]})");
     Scene scene(std::make_shared<Document>(gltf.as_object()));
     scene.primitives[0] = std::make_shared<Primitive>(square);
 

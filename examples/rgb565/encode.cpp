@@ -16,7 +16,8 @@ void encode(const sp::PrimitiveCall& call, sp::Primitive& primitive) {
     }
     const sp::View<float> colors = primitive.read<float>("COLOR_0");
     const auto in_range = [](float value) { return value >= 0 && value <= 1; };
-    if (primitive.layout("COLOR_0").format.components != 3 || !std::all_of(colors.begin(), colors.end(), in_range)) {
+    if (primitive.layout("COLOR_0").format.components != 3 ||
+        !std::all_of(colors.begin(), colors.end(), in_range)) {
         call.note("primitives keep colours that have alpha or lie outside 0 to 1");
         return;
     }
@@ -29,9 +30,14 @@ void encode(const sp::PrimitiveCall& call, sp::Primitive& primitive) {
     const sp::Array<uint16_t> words(colors.size() / 3);
     for (size_t i = 0; i < words.size(); ++i) {
         const float* rgb = &colors[3 * i];
-        words[i] = static_cast<uint16_t>(nearest(rgb[0], 31) << 11 | nearest(rgb[1], 63) << 5 | nearest(rgb[2], 31));
+        words[i] =
+            static_cast<uint16_t>(nearest(rgb[0], 31) << 11 | nearest(rgb[1], 63) << 5 | nearest(rgb[2], 31));
     }
-    primitive.set({.name = "COLOR_0", .type = rgb565_id, .count = words.size(), .buffer = words.buffer(), .bound = bound});
+    primitive.set({.name = "COLOR_0",
+                   .type = rgb565_id,
+                   .count = words.size(),
+                   .buffer = words.buffer(),
+                   .bound = bound});
     call.measure("COLOR_0", error, bound, "colour");
 }
 

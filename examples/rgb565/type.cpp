@@ -18,11 +18,13 @@ sp_layout layout(const sp_params& params) {
     if (std::count(params.words, params.words + SP_PARAM_WORDS, 0U) != SP_PARAM_WORDS) {
         throw sp::Error("it has no parameters");
     }
-    return {.stride = 2, .format = {SP_FLOAT, 3, 0, 1}, .field_count = 3, .fields = {{11, 5}, {5, 6}, {0, 5}}};
+    return {
+        .stride = 2, .format = {SP_FLOAT, 3, 0, 1}, .field_count = 3, .fields = {{11, 5}, {5, 6}, {0, 5}}};
 }
 
 } // namespace
 
 SCENEPRESS_PLUGIN(plugin) {
-    plugin.add(sp::glsl::attribute_type<layout, sp::glsl::example_rgb565>(rgb565_id, source, "example_rgb565"));
+    plugin.add(
+        sp::glsl::attribute_type<layout, sp::glsl::example_rgb565>(rgb565_id, source, "example_rgb565"));
 }

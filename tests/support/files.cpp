@@ -24,13 +24,16 @@ fs::path data_dir() {
     return given ? fs::path(given) : source_dir().parent_path() / "shared";
 }
 
-bool have_data() {
-    const bool present = fs::exists(data_dir() / "corpus");
+bool required_in_ci(bool present, const std::string& what) {
     const char* ci = std::getenv("CI");
     if (!present && ci && std::string_view(ci) == "true") {
-        ADD_FAILURE() << "CI needs the test data in " << data_dir();
+        ADD_FAILURE() << "CI needs " << what;
     }
     return present;
+}
+
+bool have_data() {
+    return required_in_ci(fs::exists(data_dir() / "corpus"), "the test data in " + data_dir().string());
 }
 
 std::string read_text(const fs::path& path) {

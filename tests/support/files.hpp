@@ -12,6 +12,9 @@ std::filesystem::path build_dir();
 /// The folder of real scenes and reference vectors: SCENEPRESS_TEST_DATA, or ../shared.
 std::filesystem::path data_dir();
 
+/// Returns `present`, and fails the test if it is false when CI=true.
+bool required_in_ci(bool present, const std::string& what);
+
 /// Whether that folder exists. Its absence fails the test when CI=true.
 bool have_data();
 

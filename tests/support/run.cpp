@@ -36,6 +36,10 @@ Outcome run_cli(std::vector<std::string> arguments, const std::filesystem::path&
     return run_program(arguments, folder);
 }
 
+bool have_program(const std::vector<std::string>& words) {
+    return required_in_ci(run_program(words).status == 0, words.front());
+}
+
 const Registry& built_registry() {
     static const auto registry = [] {
         auto loaded = std::make_unique<Registry>();

@@ -17,6 +17,15 @@ Outcome run_program(const std::vector<std::string>& words, const std::filesystem
 /// Runs build/bin/scenepress.
 Outcome run_cli(std::vector<std::string> arguments, const std::filesystem::path& folder = {});
 
+/// Whether the command succeeds. Its failure fails the test when CI=true.
+bool have_program(const std::vector<std::string>& words);
+
+#define SKIP_WITHOUT_PROGRAM(...)                                                                            \
+    if (!::scenepress::test::have_program({__VA_ARGS__}))                                                    \
+    GTEST_SKIP() << "cannot run " #__VA_ARGS__
+
+#define EXPECT_HOLDS(text, part) EXPECT_PRED_FORMAT2(::testing::IsSubstring, part, text)
+
 /// The built-in types and every plugin of the build tree.
 const Registry& built_registry();
 

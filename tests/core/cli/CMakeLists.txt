@@ -1,0 +1,10 @@
+scenepress_add_tests(cli)
+
+foreach(fault IN ITEMS FUTURE_ABI NO_SYMBOL)
+    add_library(broken-${fault} MODULE broken_plugin.c)
+    target_link_libraries(broken-${fault} PRIVATE scenepress::sdk)
+    target_compile_definitions(broken-${fault} PRIVATE ${fault})
+    target_compile_definitions(cli-tests PRIVATE ${fault}_PLUGIN="$<TARGET_FILE:broken-${fault}>")
+    add_dependencies(cli-tests broken-${fault})
+endforeach()
+add_dependencies(cli-tests scenepress plugins)

@@ -1,0 +1,2 @@
+scenepress_add_tests(graph)
+add_dependencies(graph-tests plugins)

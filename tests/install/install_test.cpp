@@ -1,0 +1,123 @@
+// What a stranger does with an install that has been moved, starting in an empty folder.
+#include "support/files.hpp"
+#include "support/hills.hpp"
+#include "support/run.hpp"
+
+#include <gtest/gtest.h>
+
+#include <sstream>
+
+namespace scenepress::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Install : public testing::Test {
+protected:
+    void SetUp() override {
+        const Outcome outcome = run_program({CMAKE, "--install", build_dir(), "--prefix", root / "first"});
+        ASSERT_EQ(outcome.status, 0) << outcome.err;
+        fs::rename(root / "first", prefix);
+        write_hills(dir / "scene.glb");
+    }
+
+    /// Runs a script with the install on PATH, and returns what it printed.
+    std::string shell(const std::string& script) const {
+        const Outcome outcome =
+            run_program({"env", "PREFIX=" + prefix.string(), "CC=" CC, "CXX=" CXX, "CMAKE_GENERATOR=Ninja",
+                         "SCENEPRESS_CACHE=" + (root / "cache").string(), "bash", "-euc",
+                         "exec 2>&1; PATH=\"$PREFIX/bin:$PATH\"\n" + script},
+                        dir.path());
+        EXPECT_EQ(outcome.status, 0) << script << '\n' << outcome.out;
+        return outcome.out;
+    }
+
+    /// Runs a page's `sh` blocks in one shell, and saves each block whose first line is a comment with a
+    /// file's name.
+    std::string follow(const char* page) const {
+        std::istringstream lines(read_text(source_dir() / "docs" / page));
+        std::string script;
+        for (std::string fence; std::getline(lines, fence);) {
+            std::string block;
+            for (std::string line; fence.starts_with("```") && std::getline(lines, line) && line != "```";) {
+                block.append(line) += '\n';
+            }
+            if (fence == "```sh") {
+                script += block;
+            } else if (fence == "```yaml" || fence == "```cmake") {
+                const std::string name = block.substr(2, block.find('\n') - 2);
+                EXPECT_TRUE(block.starts_with("# ") && name.find(' ') == std::string::npos) << block;
+                script.append("cat > ").append(name).append(" <<'BLOCK'\n").append(block).append("BLOCK\n");
+            }
+        }
+        EXPECT_NE(script, "");
+        return shell(script);
+    }
+
+    TempDir root;
+    TempDir dir;
+    fs::path prefix = root / "moved é";
+};
+
+TEST_F(Install, TheCommandLinePageRuns) {
+    EXPECT_HOLDS(follow("cli.md"), "2 done, 0 failed");
+}
+
+TEST_F(Install, ThePipelinesPageRuns) {
+    follow("pipelines.md");
+    EXPECT_LT(fs::file_size(dir / "out.coarse.glb"), fs::file_size(dir / "out.glb"));
+}
+
+TEST_F(Install, ThePluginsPageRuns) {
+    const std::string out = follow("plugins.md");
+    for (const char* part : {"lift: 1,970 vertices moved", "flip-uv: 1,970 UVs flipped",
+                             "paint-normals: 1,970 vertices painted", "example.rgb565/1"}) {
+        EXPECT_HOLDS(out, part);
+    }
+}
+
+TEST_F(Install, TheBuildsPageRuns) {
+    EXPECT_HOLDS(follow("builds.md"), "clusters: ");
+    shell("scenepress verify scene.glb build/assets/scene.glb");
+}
+
+TEST_F(Install, APluginBuiltByClangWithLibcxxRunsAndThrows) {
+    SKIP_WITHOUT_PROGRAM("clang++", "-stdlib=libc++", "-fsyntax-only", "-xc++", "-include", "span", "-");
+    dir.write("p.yaml", "plugins: [build]\nnodes: [{use: import}, {use: paint-normals}]");
+    EXPECT_HOLDS(
+        shell(
+            R"(CXX=clang++ CXXFLAGS=-stdlib=libc++ cmake -S "$PREFIX/share/scenepress/examples/paint-normals" -B build
+                          cmake --build build
+                          ldd build/paint-normals.so)"),
+        "libc++.so");
+    EXPECT_HOLDS(shell("scenepress run p.yaml -i scene.glb"), "1,970 vertices painted");
+    EXPECT_HOLDS(
+        shell(R"(! scenepress run p.yaml -i "$PREFIX/share/scenepress/template/sample.gltf")"),
+        "sample.gltf: mesh \"Triangle\", primitive 0: paint-normals: there are no normals to paint with");
+}
+
+TEST_F(Install, TouchingATextureRebuildsOnlyItsScene) {
+    const std::string sample = read_text(prefix / "share/scenepress/template/sample.gltf");
+    for (const std::string name : {"a", "b"}) {
+        dir.write(name + " $#.png", "\x89PNG\r\n\x1a\n");
+        dir.write(name + ".gltf", R"({"images": [{"uri": ")" + name + "%20$%23.png\"}]," + sample.substr(1));
+    }
+    dir.write("p.yaml", "nodes: [{use: import}, {use: export}]");
+    dir.write("CMakeLists.txt",
+              "cmake_minimum_required(VERSION 3.21)\nproject(game NONE)\nfind_package(scenepress REQUIRED)\n"
+              "scenepress_add_asset(a INPUT a.gltf OUTPUT a.glb)\n"
+              "scenepress_add_asset(b INPUT b.gltf OUTPUT b.gltf PIPELINE p.yaml)\n");
+    const auto rebuilt_after = [&](const std::string& change) {
+        // The pause outlasts the tick of the file system's clock.
+        return shell("sleep 0.05; " + change +
+                     "; ninja -C build | sed -n 's/.*Compressing //p' | sort | tr -d '\\n'");
+    };
+    EXPECT_EQ(rebuilt_after("cmake -B build >/dev/null"), "ab");
+    EXPECT_EQ(rebuilt_after("true"), "");
+    EXPECT_EQ(rebuilt_after("touch a*.png"), "a");
+    EXPECT_EQ(rebuilt_after("touch p.yaml"), "b");
+    EXPECT_EQ(rebuilt_after("touch \"$PREFIX/lib/scenepress/export.so\""), "ab");
+}
+
+} // namespace
+} // namespace scenepress::test
