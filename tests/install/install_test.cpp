@@ -71,7 +71,7 @@ TEST_F(Install, ThePipelinesPageRuns) {
 TEST_F(Install, ThePluginsPageRuns) {
     const std::string out = follow("plugins.md");
     for (const char* part : {"lift: 1,970 vertices moved", "flip-uv: 1,970 UVs flipped",
-                             "paint-normals: 1,970 vertices painted", "example.rgb565/1"}) {
+                             "paint-normals: 1,970 vertices painted", "plain.glb: 3,682 triangles"}) {
         EXPECT_HOLDS(out, part);
     }
 }

@@ -20,7 +20,11 @@ bool can_join(const Plan& plan, const Stage& stage, const PlannedNode& node) {
     const auto keeps_positions = [&](size_t index) {
         return (plan.nodes[index].declaration->flags & SP_NODE_KEEPS_POSITIONS) != 0;
     };
-    return is_per_primitive(plan.nodes[stage.back()]) &&
+    // What a decoder leaves out may still need `decode_imported`.
+    const PlannedNode& last = plan.nodes[stage.back()];
+    const bool decodes_some =
+        is_per_primitive(last) && last.declaration->flags & SP_NODE_DECODES && !last.filters.empty();
+    return is_per_primitive(last) && !decodes_some &&
            (!node.declaration->prepare || std::ranges::all_of(stage, keeps_positions));
 }
 
@@ -58,6 +62,21 @@ void note_empty_selection(ActiveNode& node, const Scene& scene) {
     node.note("primitives left out by `only` or `except`, which is all of them", scene.primitives.size());
 }
 
+/// Comes before the whole stage, since `prepare` must see the geometry that its node will get.
+void decode_imported(ActiveNode& node, Scene& scene) {
+    const auto is_plain = [](const auto& primitive) { return primitive->is_plain(); };
+    if (!node.planned().expects_plain || node.declaration().flags & SP_NODE_DECODES ||
+        std::ranges::all_of(scene.primitives, is_plain)) {
+        return;
+    }
+    const Stopwatch watch;
+    parallel_each(scene.primitives.size(), [&](size_t index) {
+        scene.primitives[index] = std::make_shared<const Primitive>(decode(*scene.primitives[index]));
+    });
+    node.note("compressed input decoded first, whose errors add to the new ones", 1);
+    node.report().seconds += watch.seconds();
+}
+
 class PrimitiveStage {
 public:
     PrimitiveStage(std::span<ActiveNode* const> nodes, const Scene& scene)
@@ -68,7 +87,7 @@ public:
             prepared_.push_back(
                 located([&] { return nodes[i]->planned().id; },
                         [&] { return prepare_node(nodes[i]->declaration(), *nodes[i], scene); }));
-            nodes[i]->report().seconds = watch.seconds();
+            nodes[i]->report().seconds += watch.seconds();
         }
         std::ranges::fill(document_only_.primitives,
                           std::make_shared<const Primitive>(nodes[0]->registry().types()));
@@ -97,13 +116,7 @@ public:
 
 private:
     void run_node(ActiveNode& node, const void* prepared, size_t index, Primitive& primitive) const {
-        const bool selected = node.selected(document_only_, index);
-        // A decoder that is limited to some primitives must leave the others as they are.
-        const bool left_encoded = !selected && node.declaration().flags & SP_NODE_DECODES;
-        if (node.planned().expects_plain && !left_encoded && !primitive.is_plain()) {
-            primitive = decode(primitive);
-        }
-        if (selected) {
+        if (node.selected(document_only_, index)) {
             const Primitive before = primitive;
             run_primitive_node(node.declaration(), node, prepared, document_only_, index, primitive);
             check_result(before, primitive);
@@ -147,6 +160,7 @@ std::vector<Stage> fuse_stages(const Plan& plan) {
 
 Scene run_primitive_stage(std::span<ActiveNode* const> nodes, Scene scene,
                           const std::function<void(double)>& advance) {
+    decode_imported(*nodes.front(), scene);
     PrimitiveStage stage(nodes, scene);
     const Stopwatch watch;
     std::vector<uint64_t> sizes(scene.primitives.size());

@@ -150,13 +150,13 @@ TEST_F(Cli, TheHtmlReportShowsItsChartsInABrowser) {
     const std::string name = "<img src=x>&\"é.glb";
     succeed({"compress", "in.glb", name, "--report", "report.html"});
     // The page itself may run no script, so another page measures it in a frame.
-    dir.write("probe.html", R"(<meta charset="utf-8"><iframe src="report.html" width="1000" onload="
+    dir.write("probe.html", R"html(<meta charset="utf-8"><iframe src="report.html" width="1000" onload="
         const page = this.contentDocument, all = selector => [...page.querySelectorAll(selector)];
-        const drawn = table => [...table.querySelectorAll('.bar')].some(bar => bar.offsetWidth && bar.offsetHeight);
+        const drawn = table => [...table.querySelectorAll('.bar')].some(b => b.offsetWidth && b.offsetHeight);
         document.body.textContent = [all('table').filter(drawn).map(table => table.caption.textContent),
-            all('h2')[0].textContent, 'others ' + all('[src], [href], script').length].join('|')" >
-                                </ iframe>) ");
-        std::vector<std::string>
+            all('h2')[0].textContent, 'others ' + all('[src], [href], script').length].join('|');
+        "></iframe>)html");
+    std::vector<std::string>
             command{"chromium",
                     "--headless",
                     "--disable-gpu",
