@@ -64,10 +64,10 @@ public:
 
     /// Returns how many of the geometry's accessors stay only because of a guess.
     size_t keep_accessors() {
-        std::vector<Fate> fates;
+        std::vector<Fate> fates(source_.accessors().size());
         size_t guessed = 0;
-        for (size_t i = 0; i < source_.accessors().size(); ++i) {
-            fates.push_back(geometry_.uses_accessor(i) ? Fate::dropped : Fate::pinned);
+        for (size_t i = 0; i < fates.size(); ++i) {
+            fates[i] = geometry_.uses_accessor(i) ? Fate::dropped : Fate::pinned;
         }
         sp::for_each_reference(root_, "/accessors", [&](const json::value& reference) {
             fates[index_in(reference)] = Fate::renumbered;

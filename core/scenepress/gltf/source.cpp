@@ -74,7 +74,7 @@ Buffer Source::load_view(const json::object& view, std::span<const Buffer> buffe
 }
 
 Array<std::byte> Source::expand(uint64_t size) const {
-    if (size > expansion_limit_ || (expanded_ += size) > expansion_limit_) {
+    if (size > expansion_limit_ || expanded_.fetch_add(size) + size > expansion_limit_) {
         throw Error("the file's counts call for more than " + std::to_string(expansion_limit_ >> 20) +
                     " MiB of data, which its bytes cannot back");
     }

@@ -110,6 +110,7 @@ BottleErrors errors_from_bottle(const fs::path& file) {
         const auto n = floats_of(primitive, "NORMAL");
         const auto t = floats_of(primitive, "TEXCOORD_0");
         std::vector<Vertex> vertices;
+        vertices.reserve(primitive.vertex_count());
         for (size_t i = 0; i < primitive.vertex_count(); ++i) {
             vertices.push_back({{{t[2 * i], t[2 * i + 1], 0},
                                  {p[3 * i], p[3 * i + 1], p[3 * i + 2]},
