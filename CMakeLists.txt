@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.29)
 project(scenepress VERSION 0.1.0 LANGUAGES C CXX)
 
+option(SCENEPRESS_RUNTIME "Build the Vulkan runtime and scenepress-view" ON)
+option(SCENEPRESS_VIEWER "Give scenepress-view its window, which needs GLFW and Dear ImGui" ON)
 option(SCENEPRESS_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/compiler.cmake)
@@ -20,6 +22,9 @@ find_package(TBB CONFIG REQUIRED COMPONENTS tbb)
 
 add_subdirectory(core)
 add_subdirectory(plugins)
+if(SCENEPRESS_RUNTIME)
+    add_subdirectory(runtime)
+endif()
 add_subdirectory(examples/demo)
 include(cmake/install.cmake)
 

@@ -46,6 +46,7 @@ scenepress_install_libraries(core core)
 set(header_folders core/sdk/scenepress core/scenepress)
 if(TARGET scenepress_runtime)
     scenepress_install_libraries(runtime runtime image)
+    scenepress_install_libraries(compiler compiler)
     list(APPEND header_folders runtime/scenepress)
 endif()
 
@@ -55,10 +56,10 @@ install(DIRECTORY shaders examples DESTINATION share/scenepress PATTERN build EX
 configure_package_config_file(cmake/scenepress-config.cmake.in ${package_dir}/scenepress-config.cmake
     INSTALL_DESTINATION ${package_dir} NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file(${package_dir}/scenepress-config-version.cmake COMPATIBILITY SameMinorVersion)
-foreach(name IN ITEMS plugin asset)
+foreach(name IN ITEMS plugin asset Findshaderc)
     configure_file(cmake/${name}.cmake ${package_dir}/${name}.cmake COPYONLY)
 endforeach()
-foreach(name IN ITEMS scenepress-config scenepress-config-version plugin asset)
+foreach(name IN ITEMS scenepress-config scenepress-config-version plugin asset Findshaderc)
     install(FILES "${PROJECT_BINARY_DIR}/${package_dir}/${name}.cmake" DESTINATION ${package_dir})
 endforeach()
 

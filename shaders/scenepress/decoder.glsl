@@ -8,6 +8,10 @@
 //     SpBounds NAME_bounds(SpData data, SP_IN(SpParams) params, uint index)
 //     SpVertex NAME_vertex(SP_IN(SpCluster) cluster, SP_IN(SpParams) params, uint vertex)
 //     uvec3 NAME_triangle(SP_IN(SpCluster) cluster, SP_IN(SpParams) params, uint triangle)
+// and may also, under #ifdef SP_COOPERATIVE and in GLSL only, define the macro NAME_cooperative and
+//     uvec3 NAME_lane_triangle(SpCluster cluster, SpParams params, uint first, inout uvec4 carry)
+// which gives triangle `first` + sp_lane(), or anything past the last. All lanes of a workgroup call it for first = 0,
+// SP_LANES and so on, with a `carry` that starts at 0. It may use the ballots and shuffles of stages/lanes.glsl.
 // A storage type defines a function to be called for each attribute in stream order, with a cursor that starts at 0
 //     uvec4 NAME(SpData data, SP_IN(SpCluster) cluster, uint vertex, uvec3 grid, uvec4 widths,
 //                SP_INOUT(uint) cursor)

@@ -172,6 +172,73 @@ SP_FN uvec3 sp_dgf_triangle(SP_IN(SpCluster) cluster, SP_IN(SpParams), uint tria
     return uvec3(sp_dgf_strip_vertex(cluster, at.x), sp_dgf_strip_vertex(cluster, at.y), sp_dgf_strip_vertex(cluster, at.z));
 }
 
+#ifdef SP_COOPERATIVE
+#define sp_dgf_cooperative
+
+// The vertex at each position of the strip.
+shared uint sp_dgf_strip[3u * 64u + SP_LANES];
+
+// Looks up the strip as far as `end`, a position to a lane. `done` counts the positions and the new vertices so far.
+void sp_dgf_fill_strip(SpCluster cluster, uint end, inout uvec2 done) {
+    uint width = sp_dgf_reuse_width(cluster.data);
+    for (; done.x < end; done.x += SP_LANES) {
+        uint position = done.x + sp_lane();
+        uint flag = min(1028u - 2u * cluster.triangle_count - position, 1023u);
+        bool is_new = position < 3u || (sp_word(cluster.data, flag >> 5u) >> (flag & 31u) & 1u) != 0u;
+        uint votes = sp_ballot(is_new);
+        uint new_before = done.y + bitCount(votes & sp_earlier_lanes());
+        // Positions past the strip's end read padding, but stay inside the block.
+        uint reuse = min(cluster.state.x + (position - new_before) * width, 1024u - width);
+        sp_dgf_strip[position] = is_new ? new_before : sp_bits(cluster.data, reuse, width);
+        done.y += bitCount(votes);
+    }
+    barrier();
+}
+
+// A corner's strip position is that of the latest triangle that set it and was not undone by a backtrack.
+uint sp_dgf_inherit(bool sets, bool undone, uint own, inout uint carried) {
+    uint setters = sp_ballot(sets && !undone);
+    int nearest = findMSB(setters & sp_earlier_lanes());
+    uint inherited = sp_shuffle(own, uint(max(nearest, 0)));
+    uint position = sets ? own : nearest < 0 ? carried : inherited;
+    uint last = sp_shuffle(own, uint(max(findMSB(setters), 0)));
+    carried = setters != 0u ? last : carried;
+    return position;
+}
+
+// `carry` holds the restarts so far and the positions of corners a and b, then the strip's progress.
+uvec3 sp_dgf_lane_triangle(SpCluster cluster, SpParams params, uint first, inout uvec4 carry) {
+    uint triangle = first + sp_lane();
+    bool exists = triangle < cluster.triangle_count;
+    if (sp_dgf_is_float_block(cluster.data)) {
+        return sp_dgf_triangle(cluster, params, exists ? triangle : 0u);
+    }
+    // The controls of the next triangle, this one and the one before. The first triangle's reads as a restart.
+    uint bit = 1022u - 2u * triangle;
+    uint controls = sp_bits(cluster.data, bit, min(6u, 1024u - bit));
+    uint control = controls >> 2u & 3u;
+    bool restart = control == 0u;
+    bool backtrack = control == 3u;
+    bool undone = (controls & 3u) == 3u;
+    uint edge = backtrack ? 3u - (controls >> 4u) : control;
+
+    uint restarts = sp_ballot(restart && exists);
+    uint last = triangle + 2u * (carry.x + bitCount(restarts & sp_earlier_lanes()) + uint(restart));
+    carry.x += bitCount(restarts);
+    uvec3 at = uvec3(sp_dgf_inherit(edge != 2u, undone, last - (restart || backtrack ? 2u : 1u), carry.y),
+                     sp_dgf_inherit(edge != 1u, undone, last - (backtrack ? 2u : 1u), carry.z), last);
+
+    uvec2 done = uvec2(carry.w & 0xffffu, carry.w >> 16u);
+    if (first == 0u) {
+        barrier(); // an earlier cluster's strip may still be in use
+    }
+    sp_dgf_fill_strip(cluster, min(first + SP_LANES, cluster.triangle_count) + 2u * carry.x, done);
+    carry.w = done.x | done.y << 16u;
+    at = exists ? at : uvec3(0u);
+    return uvec3(sp_dgf_strip[at.x], sp_dgf_strip[at.y], sp_dgf_strip[at.z]);
+}
+#endif
+
 // Two 7-bit coordinates on an octahedron, with the six axes exact.
 SP_FN vec3 sp_dgf_cone_axis(uint word) {
     vec2 p = (vec2(uvec2(word, word >> 7u) & 127u) - 63.0f) / 63.0f;

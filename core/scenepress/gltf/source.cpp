@@ -3,6 +3,7 @@
 #include "scenepress/gltf/elements.hpp"
 #include "scenepress/gltf/meshopt.hpp"
 #include "scenepress/gltf/uri.hpp"
+#include "scenepress/scene/document.hpp"
 #include "scenepress/scene/parallel.hpp"
 
 #include <cstring>
@@ -62,6 +63,10 @@ Source::Source(json::object& root, const Buffer& glb_binary, InputFiles& files)
         }
     });
 }
+
+Source::Source(const Scene& scene)
+    : views_(scene.document->list("bufferViews")), accessors_(scene.document->list("accessors")),
+      view_bytes_(scene.views), loaded_(accessors_.size()), expansion_limit_(free_expansion) {}
 
 Buffer Source::load_view(const json::object& view, std::span<const Buffer> buffers) const {
     const json::object* meshopt = find_meshopt(view);

@@ -2,7 +2,7 @@
 
 #include "scenepress/gltf/json.hpp"
 #include "scenepress/io/input_files.hpp"
-#include "scenepress/scene/primitive.hpp"
+#include "scenepress/scene/scene.hpp"
 
 #include <atomic>
 
@@ -13,6 +13,8 @@ class Source {
 public:
     /// Takes the buffers, views and accessors out of `root`, opens the first and decompresses the second.
     Source(json::object& root, const Buffer& glb_binary, InputFiles& files);
+    /// The accessors that a scene's document still has: those of animations, skins and instances.
+    explicit Source(const Scene& scene);
 
     const json::array& views() const { return views_; }
     const json::array& accessors() const { return accessors_; }

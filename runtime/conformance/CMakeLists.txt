@@ -1,0 +1,2 @@
+add_executable(scenepress-conformance main.cpp samples.cpp)
+target_link_libraries(scenepress-conformance PRIVATE scenepress::compiler Boost::nowide)

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "scenepress/runtime/box.hpp"
+
+#include <optional>
+#include <span>
+
+namespace scenepress {
+class Document;
+}
+
+namespace scenepress::runtime {
+
+/// Clip space is Vulkan's, with y down, and depth is 1 at the near plane and 0 at the far one.
+struct View {
+    glm::dmat4 world_to_view{1};
+    glm::dmat4 projection{1};
+};
+
+struct Camera {
+    glm::dvec3 eye{0};
+    glm::dvec3 forward{0, 0, -1};
+    glm::dvec3 up{0, 1, 0};
+    /// Vertical, in radians.
+    double field_of_view = 0.6;
+    /// Makes the camera orthographic if it is not 0.
+    double half_height = 0;
+    double near_plane = 0.01;
+    /// An orthographic camera must have one.
+    std::optional<double> far_plane;
+
+    View view(double aspect) const;
+};
+
+/// In degrees: from +z towards +x, and up from level.
+struct Angles {
+    double yaw = 30;
+    double pitch = 20;
+
+    glm::dvec3 direction() const;
+};
+
+/// Looks at a box from a direction, as close as will show all of it.
+Camera frame(const Box& box, double aspect, const Angles& from = {});
+
+/// The document's camera `index`, at the first node that has it. `worlds` are the nodes' transforms.
+Camera scene_camera(const Document& document, std::span<const glm::dmat4> worlds, size_t index);
+
+} // namespace scenepress::runtime

@@ -1,0 +1,222 @@
+#include "scenepress/runtime/form.hpp"
+
+#include "scenepress/runtime/records.hpp"
+#include "scenepress/scene/error.hpp"
+
+#include <array>
+#include <charconv>
+#include <set>
+
+namespace scenepress::runtime {
+namespace {
+
+/// Writes the body of SP_READ_ATTRIBUTES, and collects the types that it calls.
+class Reader {
+public:
+    Reader(const Form& form, const AttributeUse& use) : form_(form) {
+        for (const AttributeForm& attribute : form.attributes) {
+            steps_.push_back({.use = use ? use(attribute) : ""});
+        }
+        for (size_t i = 0; i < steps_.size(); ++i) {
+            if (const char* base = form.attributes[i].type->base; base && !steps_[i].use.empty()) {
+                steps_[i].base = form.find(base) - form.attributes.data();
+                steps_[*steps_[i].base].is_base = true;
+            }
+        }
+        while (!steps_.empty() && !steps_.back().wanted()) {
+            steps_.pop_back();
+        }
+        write();
+    }
+
+    const std::string& body() const { return body_; }
+    const std::map<std::string_view, const char*>& sources() const { return sources_; }
+
+private:
+    struct Step {
+        std::string use;
+        std::optional<size_t> base;
+        bool is_base = false;
+
+        bool wanted() const { return !use.empty() || is_base; }
+        bool operator==(const Step&) const = default;
+    };
+
+    static std::string stream(size_t attribute) {
+        return std::to_string(attribute + SP_FIRST_ATTRIBUTE) + "u";
+    }
+
+    void line(const std::string& text) { body_ += " \\\n    " + text; }
+
+    /// Unused fields get a constant width of 0, so that their code goes.
+    std::string fields(size_t index) const {
+        std::string widths = "streams.at[stream].widths * uvec4(";
+        for (uint32_t i = 0; i < SP_MAX_FIELDS; ++i) {
+            widths += std::string(i < form_.attributes[index].fields ? "1" : "0") +
+                      (i + 1 < SP_MAX_FIELDS ? ", " : ")");
+        }
+        if (!form_.storage) {
+            return "sp_stream_fields(streams, stream, at.element, " + widths + ")";
+        }
+        return std::string(form_.storage->glsl_name) +
+               "(SpData(streams.at[SP_STORAGE].data), cluster, vertex, at.grid, " + widths + ", cursor)";
+    }
+
+    std::string value(size_t index, const std::string& from, const std::string& base) {
+        const AttributeForm& attribute = form_.attributes[index];
+        if (attribute.floats) {
+            return "sp_stream_floats(streams, stream, at.element, " + std::to_string(attribute.components) +
+                   "u)";
+        }
+        sources_[attribute.type->id] = attribute.type->glsl;
+        return std::string(attribute.type->glsl_name) + "(" + from + ", streams.at[stream].params, " + base +
+               ")";
+    }
+
+    /// Morph targets come in long runs of like streams, which become one loop.
+    size_t end_of_run(size_t first) const {
+        const auto traits = [&](size_t i) {
+            const AttributeForm& attribute = form_.attributes[i];
+            return std::tuple(attribute.type, attribute.fields, attribute.components, attribute.floats,
+                              steps_[i]);
+        };
+        size_t end = first + 1;
+        while (end < steps_.size() && !steps_[first].base && !steps_[first].is_base &&
+               traits(end) == traits(first)) {
+            ++end;
+        }
+        return end;
+    }
+
+    void write_run(size_t first, size_t end) {
+        const Step& step = steps_[first];
+        const std::string name = std::to_string(first);
+        std::string work = fields(first) + ";";
+        if (step.base) {
+            line("uvec4 fields" + name + ";");
+            work = "fields" + name + " = " + work;
+        } else if (step.is_base) {
+            line("vec4 base" + name + ";");
+            work = "vec4 value = base" + name + " = " + value(first, fields(first), "vec4(0.0)") + "; " +
+                   step.use;
+        } else if (step.wanted()) {
+            work = "vec4 value = " + value(first, fields(first), "vec4(0.0)") + "; " + step.use;
+        } else if (!form_.storage) {
+            return;
+        }
+        line(end == first + 1 ? "{ const uint stream = " + stream(first) + "; " + work + " }"
+                              : "for (uint stream = " + stream(first) + "; stream < " + stream(end) +
+                                    "; ++stream) { " + work + " }");
+    }
+
+    void write() {
+        line("uint cursor = 0u;");
+        for (size_t first = 0; first < steps_.size(); first = end_of_run(first)) {
+            write_run(first, end_of_run(first));
+        }
+        // A base may come later than the attribute that needs it.
+        for (size_t i = 0; i < steps_.size(); ++i) {
+            if (const auto base = steps_[i].base) {
+                line("{ const uint stream = " + stream(i) + "; vec4 value = " +
+                     value(i, "fields" + std::to_string(i), "base" + std::to_string(*base)) + "; " +
+                     steps_[i].use + " }");
+            }
+        }
+        if (form_.storage && !steps_.empty()) {
+            sources_[form_.storage->id] = form_.storage->glsl;
+        }
+    }
+
+    const Form& form_;
+    std::vector<Step> steps_;
+    std::string body_;
+    std::map<std::string_view, const char*> sources_;
+};
+
+std::string cluster_names(const sp_cluster_type& type) {
+    const std::string prefix = type.glsl_name;
+    std::string text;
+    for (const char* function : {"_cluster", "_bounds", "_vertex", "_triangle"}) {
+        text.append("#define sp_type").append(function).append(" ").append(prefix).append(function) += '\n';
+    }
+    return text + "#ifdef " + prefix + "_cooperative\n#define sp_type_lane_triangle " + prefix +
+           "_lane_triangle\n#endif\n";
+}
+
+} // namespace
+
+const AttributeForm* Form::find(std::string_view name) const {
+    const auto found = std::ranges::find(attributes, name, &AttributeForm::name);
+    return found == attributes.end() ? nullptr : &*found;
+}
+
+std::strong_ordering Form::operator<=>(const Form& other) const {
+    using Key = std::tuple<std::string_view, bool, std::string_view, const std::vector<AttributeForm>&>;
+    const auto key = [](const Form& form) {
+        return Key(form.clusters ? form.clusters->id : "", form.cluster_positions,
+                   form.storage ? form.storage->id : "", form.attributes);
+    };
+    return key(*this) <=> key(other);
+}
+
+Form form_of(const Primitive& primitive) {
+    Form form;
+    for (const Stream& stream : primitive.streams()) {
+        if (stream.name == SP_CLUSTERS) {
+            form.clusters = &primitive.types().cluster(stream.type);
+            form.cluster_positions = primitive.cluster_layout()->has_positions != 0;
+        } else if (stream.name == SP_PACKED) {
+            form.storage = &primitive.types().storage(stream.type);
+        } else if (const sp_layout layout = primitive.layout(stream);
+                   stream.is_attribute() && layout.field_count > 0) {
+            form.attributes.push_back(
+                {stream.name, &primitive.types().attribute(stream.type), layout.field_count,
+                 layout.format.components,
+                 stream.is_plain() && stream.buffer && layout.format.component_type == SP_FLOAT});
+        }
+    }
+    return form;
+}
+
+std::optional<Morph> morph_of(std::string_view attribute) {
+    constexpr std::string_view prefix = "targets/";
+    constexpr std::array<std::string_view, 3> moved{"/POSITION", "/NORMAL", "/TANGENT"};
+    if (!attribute.starts_with(prefix)) {
+        return std::nullopt;
+    }
+    uint16_t target = 0;
+    const char* end = attribute.data() + attribute.size();
+    const auto number = std::from_chars(attribute.data() + prefix.size(), end, target);
+    const auto* found = std::ranges::find(moved, std::string_view(number.ptr, end));
+    if (number.ec != std::errc() || found == moved.end()) {
+        return std::nullopt;
+    }
+    return Morph{target, static_cast<uint32_t>(found - moved.begin())};
+}
+
+ShaderSource decoding_shader(VkShaderStageFlagBits stage, std::string main, const Form& form,
+                             const AttributeUse& use) {
+    const Reader reader(form, use);
+    auto sources = reader.sources();
+    if (form.clusters) {
+        sources[form.clusters->id] = form.clusters->glsl;
+    }
+    std::string text;
+    std::set<std::string_view> written;
+    for (const auto& [id, glsl] : sources) {
+        if (!glsl) {
+            throw Error("the accessor type " + std::string(id) + " has no GLSL decoder");
+        }
+        if (written.insert(glsl).second) {
+            text.append(glsl) += '\n';
+        }
+    }
+    text += (form.clusters ? cluster_names(*form.clusters) : "") + "#define SP_READ_ATTRIBUTES" +
+            reader.body() + "\n";
+    return {stage,
+            std::move(main),
+            {{"SP_CLUSTERED", form.clusters != nullptr}, {"SP_CLUSTER_POSITIONS", form.cluster_positions}},
+            {{"decoders.glsl", text}}};
+}
+
+} // namespace scenepress::runtime

@@ -1,0 +1,153 @@
+#include "scenepress/runtime/gpu_scene.hpp"
+
+#include "scenepress/gltf/gltf.hpp"
+#include "scenepress/io/utf8.hpp"
+#include "scenepress/runtime/expansion.hpp"
+#include "scenepress/runtime/pipeline.hpp"
+#include "scenepress/scene/document.hpp"
+#include "scenepress/scene/error.hpp"
+#include "scenepress/scene/json_lookup.hpp"
+
+#include <cstring>
+
+namespace scenepress::runtime {
+namespace {
+
+GpuScene load(const Gpu& gpu, ShaderCache& shaders, const TypeRegistry& types,
+              const std::filesystem::path& file) {
+    InputFiles files(file);
+    const Scene scene = read_gltf(files, types);
+    return located([&] { return to_text(file); }, [&] { return GpuScene(gpu, shaders, types, scene); });
+}
+
+template <class Record>
+void write_changes(VkCommandBuffer commands, const GpuBuffer& buffer, const std::vector<Record>& old,
+                   const std::vector<Record>& now) {
+    constexpr size_t step = 4096;
+    const auto before = std::as_bytes(std::span(old));
+    const auto after = std::as_bytes(std::span(now));
+    for (size_t offset = 0; offset < after.size(); offset += step) {
+        const auto piece = after.subspan(offset, std::min(step, after.size() - offset));
+        if (std::memcmp(piece.data(), &before[offset], piece.size()) != 0) {
+            update_buffer(commands, buffer, offset, piece);
+        }
+    }
+}
+
+} // namespace
+
+uint32_t group_count(const GpuPrimitive& primitive) {
+    return primitive.form.clusters ? static_cast<uint32_t>(divide_up(primitive.clusters.clusters, SP_LANES))
+                                   : 1;
+}
+
+GpuScene::GpuScene(const Gpu& gpu, ShaderCache& shaders, const TypeRegistry& types,
+                   const std::filesystem::path& file)
+    : GpuScene(load(gpu, shaders, types, file)) {}
+
+GpuScene::GpuScene(const Gpu& gpu, ShaderCache& shaders, const TypeRegistry& types, const Scene& scene)
+    : gpu_(gpu), document_(scene.document), rig_(scene, types), pose_(rig_.rest()) {
+    Uploader uploader(gpu);
+    geometry_ = upload_geometry(uploader, scene.primitives);
+    const auto has_clusters = [](const GpuPrimitive& primitive) {
+        return primitive.form.clusters != nullptr;
+    };
+    if (!gpu.mesh_shaders && std::ranges::any_of(geometry_.primitives, has_clusters)) {
+        expand(uploader, shaders, types, scene);
+    }
+    materials_ = upload_materials(uploader, scene);
+    instances_ = uploader.upload(pose_.instances);
+    joints_ = uploader.upload(pose_.joints);
+    weights_ = uploader.upload(pose_.weights);
+    find_boxes(uploader, shaders);
+}
+
+void GpuScene::expand(Uploader& uploader, ShaderCache& shaders, const TypeRegistry& types,
+                      const Scene& scene) {
+    const Expansion expansion(uploader, shaders, geometry_, scene.primitives);
+    barrier(uploader.commands());
+    expansion.record(uploader.commands());
+    uploader.finish();
+    geometry_ = expansion.as_geometry(uploader, geometry_, types);
+}
+
+void GpuScene::find_boxes(Uploader& uploader, ShaderCache& shaders) {
+    std::vector<SpBox> boxes;
+    std::map<const sp_cluster_type*, Owned<VkPipeline>> pipelines;
+    for (const GpuPrimitive& primitive : geometry_.primitives) {
+        first_boxes_.push_back(boxes.size());
+        boxes.resize(boxes.size() + group_count(primitive),
+                     {{primitive.box.center(), 0}, {primitive.box.extent(), 0}});
+        if (primitive.form.clusters) {
+            pipelines.try_emplace(primitive.form.clusters);
+        }
+    }
+    boxes_ = uploader.upload(boxes);
+
+    const Owned<VkPipelineLayout> layout = create_layout(gpu_.device, sizeof(SpJob));
+    fill_in_parallel(pipelines, [&](const sp_cluster_type* type) {
+        return create_compute_pipeline(
+            gpu_.device, shaders, layout,
+            decoding_shader(VK_SHADER_STAGE_COMPUTE_BIT, "boxes.comp", {.clusters = type}));
+    });
+    VkCommandBuffer commands = uploader.commands();
+    barrier(commands);
+    for (const auto& [type, pipeline] : pipelines) {
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+        for (size_t i = 0; i < geometry_.primitives.size(); ++i) {
+            if (const GpuPrimitive& primitive = geometry_.primitives[i]; primitive.form.clusters == type) {
+                push(commands, layout, SpJob{.streams = primitive.streams, .target = boxes_of(i)});
+                const auto [columns, rows] = workgroup_grid(divide_up(group_count(primitive), SP_LANES));
+                vkCmdDispatch(commands, columns, rows, 1);
+            }
+        }
+    }
+    uploader.finish();
+}
+
+void GpuScene::set_pose(VkCommandBuffer commands, const Moment& moment) {
+    Pose pose = rig_.pose(moment);
+    barrier(commands);
+    write_changes(commands, instances_, pose_.instances, pose.instances);
+    write_changes(commands, joints_, pose_.joints, pose.joints);
+    write_changes(commands, weights_, pose_.weights, pose.weights);
+    pose_ = std::move(pose);
+}
+
+size_t GpuScene::material_of(size_t primitive) const {
+    const boost::json::value* material = document_->primitive(primitive).if_contains("material");
+    return std::min(material ? lookup::index(*material) : SIZE_MAX, materials_.traits.size() - 1);
+}
+
+void GpuScene::describe(SpFrame& frame) const {
+    frame.materials = materials_.records.address;
+    frame.instances = instances_.address;
+    frame.joints = joints_.address;
+    frame.weights = weights_.address;
+}
+
+Box GpuScene::box() const {
+    Box all;
+    for (size_t i = 0; i < geometry_.primitives.size(); ++i) {
+        const MeshInstances& mesh = rig_.meshes()[document_->mesh_of(i)];
+        for (const SpInstance& instance : std::span(pose_.instances).subspan(mesh.first, mesh.count)) {
+            glm::dmat4 transform = transform_of(instance);
+            if (instance.data.y > 0) {
+                transform *= glm::transpose(glm::dmat4(pose_.joints[instance.data.x]));
+            }
+            all.add(geometry_.primitives[i].box, transform);
+        }
+    }
+    return all;
+}
+
+uint64_t GpuScene::triangle_count() const {
+    uint64_t count = 0;
+    for (size_t i = 0; i < geometry_.primitives.size(); ++i) {
+        count +=
+            uint64_t{geometry_.primitives[i].triangle_count()} * rig_.meshes()[document_->mesh_of(i)].count;
+    }
+    return count;
+}
+
+} // namespace scenepress::runtime

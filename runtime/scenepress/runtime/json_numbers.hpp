@@ -1,0 +1,21 @@
+#pragma once
+
+#include "scenepress/scene/json_lookup.hpp"
+
+namespace scenepress::runtime {
+
+/// A glm vector from a JSON array, with the components of `vector` for those that it lacks.
+template <class Vector>
+Vector numbers(const boost::json::value& array, Vector vector) {
+    for (int i = 0; i < Vector::length(); ++i) {
+        vector[i] = static_cast<typename Vector::value_type>(
+            lookup::number(lookup::item(lookup::items(array), i), vector[i]));
+    }
+    return vector;
+}
+
+inline const boost::json::value& extension(const boost::json::value& parent, std::string_view name) {
+    return lookup::member(lookup::member(parent, "extensions"), name);
+}
+
+} // namespace scenepress::runtime

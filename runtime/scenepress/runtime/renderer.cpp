@@ -1,0 +1,165 @@
+// A frame. With occlusion culling it has two passes: the first draws what was visible in the last frame, and
+// the second tests everything against that depth and draws what is new. So a wrong guess costs time, never a
+// pixel.
+#include "scenepress/runtime/renderer.hpp"
+
+#include "scenepress/runtime/pipeline.hpp"
+
+#include <glm/ext/matrix_transform.hpp>
+
+#include <cstring>
+
+namespace scenepress::runtime {
+namespace {
+
+constexpr VkImageLayout drawing = VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL;
+constexpr VkImageLayout reading = VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL;
+constexpr VkClearValue zeros{};
+
+void set_view(SpFrame& constants, const View& view) {
+    const glm::dmat4 to_world = glm::inverse(view.world_to_view);
+    const glm::dvec3 eye = to_world[3];
+    const glm::vec3 origin = eye;
+    const glm::dmat4 to_clip = view.projection * glm::translate(view.world_to_view, glm::dvec3(origin));
+    const bool orthographic = view.projection[2][3] == 0;
+    constants.to_clip = to_clip;
+    constants.from_clip = glm::inverse(to_clip);
+    constants.origin = {origin, 0};
+    constants.eye = orthographic ? glm::normalize(to_world[2]) : glm::dvec4(eye - glm::dvec3(origin), 1);
+    // From above the viewer's left shoulder.
+    constants.light = glm::normalize(to_world * glm::dvec4(-0.5, 0.35, 0.6, 0) + glm::dvec4(0, 0.4, 0, 0));
+}
+
+} // namespace
+
+void Renderer::record(VkCommandBuffer commands, const Frame& frame) const {
+    const Culling& culling = frame.culling;
+    uint32_t flags = (culling.triangles ? SP_TEST_TRIANGLES : 0) | (frame.count_triangles ? SP_COUNT : 0);
+    const bool two_passes = culling.view && culling.occlusion && !culling.frozen;
+    begin_frame(commands, frame);
+    if (two_passes) {
+        cull(commands, flags | SP_REPLAY, plan_.solid_pages);
+        draw_solid(commands, frame, flags | SP_REPLAY, true);
+        build_pyramid(commands);
+        flags |= SP_REPLAYED | SP_TEST_DEPTH;
+    }
+    flags |= (culling.frozen ? SP_REPLAY : 0) | (culling.view ? SP_TEST_VIEW : 0);
+    cull(commands, flags, plan_.pages);
+    draw_solid(commands, frame, flags, !two_passes);
+    if (has_translucency()) {
+        draw_translucent(commands, frame, flags & ~SP_REPLAYED);
+    }
+    if (frame.count_triangles) {
+        const VkBufferCopy all{.size = sizeof(SpStatistics)};
+        barrier(commands);
+        vkCmdCopyBuffer(commands, counters_.handle, statistics_.handle, 1, &all);
+        barrier(commands);
+    }
+}
+
+SpStatistics Renderer::statistics() const {
+    SpStatistics statistics{};
+    std::memcpy(&statistics, statistics_.mapped, sizeof(statistics));
+    return statistics;
+}
+
+void Renderer::begin_frame(VkCommandBuffer commands, const Frame& frame) const {
+    SpFrame constants = constants_;
+    set_view(constants, frame.view);
+    constants.application_instances = frame.instances;
+    constants.application_data = frame.application_data;
+    barrier(commands);
+    update_buffer(commands, frame_, 0, std::as_bytes(std::span(&constants, 1)));
+    if (frame.count_triangles) {
+        vkCmdFillBuffer(commands, counters_.handle, 0, VK_WHOLE_SIZE, 0);
+    }
+    transition(commands, depth_.handle, VK_IMAGE_LAYOUT_UNDEFINED, drawing, depth_.aspect);
+    for (const auto point : {VK_PIPELINE_BIND_POINT_COMPUTE, VK_PIPELINE_BIND_POINT_GRAPHICS}) {
+        vkCmdBindDescriptorSets(commands, point, layout_, 0, 1, &set_, 0, nullptr);
+    }
+}
+
+void Renderer::cull(VkCommandBuffer commands, uint32_t flags, uint32_t pages) const {
+    push(commands, layout_, SpPass{.flags = flags});
+    for (VkPipeline pipeline : {cull_.get(), compact_.get()}) {
+        barrier(commands);
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+        vkCmdDispatch(commands, pages, 1, 1);
+    }
+    barrier(commands);
+}
+
+void Renderer::build_pyramid(VkCommandBuffer commands) const {
+    transition(commands, depth_.handle, drawing, reading, depth_.aspect);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, reduce_);
+    for (uint32_t level = 0; level < pyramid_levels_; ++level) {
+        if (level > 0) {
+            barrier(commands);
+        }
+        push(commands, layout_, SpPass{.level = level});
+        const glm::uvec4 workgroups = (constants_.levels[level] + 7U) / 8U;
+        vkCmdDispatch(commands, workgroups.y, workgroups.z, 1);
+    }
+    transition(commands, depth_.handle, reading, drawing, depth_.aspect);
+}
+
+void Renderer::draw_buckets(VkCommandBuffer commands, uint32_t flags, bool translucent) const {
+    for (uint32_t i = 0; i < plan_.buckets.size(); ++i) {
+        const Bucket& bucket = plan_.buckets[i];
+        if (((bucket.flags & SP_TRANSLUCENT_BUCKET) != 0) != translucent) {
+            continue;
+        }
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, bucket_pipelines_[i]);
+        vkCmdSetCullMode(commands,
+                         bucket.flags & SP_DOUBLE_SIDED ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
+        vkCmdSetFrontFace(commands, bucket.flags & SP_MIRRORED ? VK_FRONT_FACE_CLOCKWISE
+                                                               : VK_FRONT_FACE_COUNTER_CLOCKWISE);
+        push(
+            commands, layout_,
+            SpPass{flags | bucket.flags, i, plan_.bucket_records[i].first_page * SP_PAGE, bucket.first_draw});
+        if (bucket.flags & SP_INDEXED) {
+            vkCmdBindIndexBuffer(commands, bucket.indices, 0, bucket.index_type);
+            vkCmdDrawIndexedIndirect(commands, commands_.handle, bucket.first_draw * sizeof(SpIndexedCommand),
+                                     bucket.draw_count, sizeof(SpIndexedCommand));
+        } else {
+            draw_mesh_tasks_(commands, buckets_.handle, i * sizeof(SpBucket), 1, 0);
+        }
+    }
+}
+
+void Renderer::draw_solid(VkCommandBuffer commands, const Frame& frame, uint32_t flags, bool clear) const {
+    const glm::vec4 color = frame.background.value_or(glm::vec4(0));
+    const VkClearValue background{{{color.r, color.g, color.b, color.a}}};
+    std::vector<VkRenderingAttachmentInfo> colors;
+    colors.reserve(frame.targets.size());
+    for (VkImageView target : frame.targets) {
+        colors.push_back(attachment(target, clear && frame.background ? &background : nullptr));
+    }
+    const VkRenderingAttachmentInfo depth = attachment(depth_.view, clear ? &zeros : nullptr);
+    begin_rendering(commands, size_, colors, &depth);
+    draw_buckets(commands, flags, false);
+    vkCmdEndRendering(commands);
+}
+
+void Renderer::draw_translucent(VkCommandBuffer commands, const Frame& frame, uint32_t flags) const {
+    const auto change_layouts = [&](VkImageLayout from, VkImageLayout to) {
+        barrier(commands);
+        transition(commands, color_sum_.handle, from, to);
+        transition(commands, absorbance_.handle, from, to);
+    };
+    change_layouts(VK_IMAGE_LAYOUT_UNDEFINED, drawing);
+    const VkRenderingAttachmentInfo depth = attachment(depth_.view);
+    begin_rendering(commands, size_,
+                    std::array{attachment(color_sum_.view, &zeros), attachment(absorbance_.view, &zeros)},
+                    &depth);
+    draw_buckets(commands, flags, true);
+    vkCmdEndRendering(commands);
+
+    change_layouts(drawing, reading);
+    begin_rendering(commands, size_, std::array{attachment(frame.targets.at(0))});
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, composite_);
+    vkCmdDraw(commands, 3, 1, 0, 0);
+    vkCmdEndRendering(commands);
+}
+
+} // namespace scenepress::runtime

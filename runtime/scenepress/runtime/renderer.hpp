@@ -1,0 +1,95 @@
+#pragma once
+
+#include "scenepress/runtime/camera.hpp"
+#include "scenepress/runtime/draw_plan.hpp"
+
+namespace scenepress::runtime {
+
+/// No setting but `frozen` changes the picture.
+struct Culling {
+    /// Instances and clusters that are outside the view, and clusters that face away.
+    bool view = true;
+    /// With `view`, also those that are behind others.
+    bool occlusion = true;
+    /// In mesh shaders, single triangles that face away or cover no pixel center.
+    bool triangles = true;
+    /// Draws what the last frame before the freeze kept, to be looked at from elsewhere.
+    bool frozen = false;
+};
+
+struct Frame {
+    View view;
+    /// In ATTACHMENT_OPTIMAL layout, one for each of RenderOptions::color_formats.
+    std::vector<VkImageView> targets;
+    /// Without one, the targets keep what they hold.
+    std::optional<glm::vec4> background = glm::vec4(0.02, 0.022, 0.028, 1);
+    Culling culling;
+    /// Fills `Renderer::statistics`, at some cost.
+    bool count_triangles = false;
+    /// The SpInstance records for RenderOptions::instances.
+    VkDeviceAddress instances = 0;
+    /// Anything, for the application's shaders to find as `frame.application_data`.
+    VkDeviceAddress application_data = 0;
+};
+
+/// Records the frames of one view of a scene. Culling runs on the GPU, so the commands are the same for any
+/// number of instances. Frames may be in flight together if they go to one queue, in order.
+class Renderer {
+public:
+    /// The scene must outlive the renderer, and the renderer its frames.
+    Renderer(const GpuScene& scene, ShaderCache& shaders, VkExtent2D size, const RenderOptions& options = {});
+
+    /// No frame may be in flight.
+    void resize(VkExtent2D size);
+
+    /// Outside any render pass. Begins with a barrier against all earlier commands.
+    void record(VkCommandBuffer commands, const Frame& frame) const;
+
+    VkExtent2D size() const { return size_; }
+    /// A frame leaves it in ATTACHMENT_OPTIMAL layout, for the application to draw more with.
+    const GpuImage& depth() const { return depth_; }
+    VkPipelineLayout layout() const { return layout_; }
+    size_t pipeline_count() const { return pipelines_.size(); }
+    /// Of the last finished frame that counted.
+    SpStatistics statistics() const;
+
+private:
+    void create_descriptors(const RenderOptions& options);
+    void create_pipelines(ShaderCache& shaders, const RenderOptions& options);
+    void create_buffers();
+    void write_descriptors() const;
+    bool has_translucency() const { return plan_.pages > plan_.solid_pages; }
+
+    void begin_frame(VkCommandBuffer commands, const Frame& frame) const;
+    void cull(VkCommandBuffer commands, uint32_t flags, uint32_t pages) const;
+    void build_pyramid(VkCommandBuffer commands) const;
+    void draw_buckets(VkCommandBuffer commands, uint32_t flags, bool translucent) const;
+    void draw_solid(VkCommandBuffer commands, const Frame& frame, uint32_t flags, bool clear) const;
+    void draw_translucent(VkCommandBuffer commands, const Frame& frame, uint32_t flags) const;
+
+    const GpuScene& scene_;
+    Gpu gpu_;
+    DrawPlan plan_;
+    PFN_vkCmdDrawMeshTasksIndirectEXT draw_mesh_tasks_;
+
+    Owned<VkSampler> sampler_;
+    Owned<VkDescriptorSetLayout> set_layout_;
+    Owned<VkDescriptorPool> pool_;
+    VkDescriptorSet set_{};
+    Owned<VkPipelineLayout> layout_;
+    std::map<Variant, Owned<VkPipeline>> pipelines_;
+    std::vector<VkPipeline> bucket_pipelines_;
+    Owned<VkPipeline> cull_, compact_, reduce_, composite_;
+
+    /// The members that do not change from frame to frame.
+    SpFrame constants_{};
+    GpuBuffer frame_, draws_, buckets_, commands_, tasks_, visible_, kept_, page_counts_, counters_,
+        statistics_;
+
+    VkExtent2D size_{};
+    uint32_t pyramid_levels_ = 0;
+    GpuBuffer pyramid_;
+    GpuImage depth_, color_sum_, absorbance_;
+};
+
+} // namespace scenepress::runtime

@@ -1,0 +1,229 @@
+#include "scenepress/runtime/rig.hpp"
+
+#include "scenepress/runtime/form.hpp"
+#include "scenepress/runtime/json_numbers.hpp"
+#include "scenepress/scene/document.hpp"
+#include "scenepress/scene/error.hpp"
+#include "scenepress/scene/transforms.hpp"
+
+#include <glm/gtc/type_ptr.hpp>
+
+#include <numeric>
+
+namespace scenepress::runtime {
+namespace {
+
+using namespace lookup;
+
+NodeState state_of(const boost::json::value& node, const Document& document) {
+    NodeState state{numbers(member(node, "translation"), glm::dvec3(0)),
+                    numbers(member(node, "rotation"), glm::dvec4(0, 0, 0, 1)),
+                    numbers(member(node, "scale"), glm::dvec3(1))};
+    const auto& own = member(node, "weights");
+    const auto& mesh = item(document.list("meshes"), index(member(node, "mesh")));
+    for (const auto& weight : items(own.is_array() ? own : member(mesh, "weights"))) {
+        state.weights.push_back(number(weight, 0));
+    }
+    return state;
+}
+
+/// All nodes if the document has no scenes.
+std::vector<size_t> shown_nodes(const Document& document) {
+    const auto& nodes = document.list("nodes");
+    const auto& scenes = document.list("scenes");
+    std::vector<size_t> shown;
+    std::vector<bool> seen(nodes.size());
+    const auto show = [&](size_t node) {
+        if (node < nodes.size() && !seen[node]) {
+            seen[node] = true;
+            shown.push_back(node);
+        }
+    };
+    for (size_t node = 0; scenes.empty() && node < nodes.size(); ++node) {
+        show(node);
+    }
+    const size_t chosen = index(member(document.value(), "scene"));
+    for (const auto& root : items(member(item(scenes, chosen < scenes.size() ? chosen : 0), "nodes"))) {
+        show(index(root));
+    }
+    for (size_t next = 0; next < shown.size(); ++next) { // NOLINT(modernize-loop-convert): the list grows
+        for (const auto& child : items(member(nodes[shown[next]], "children"))) {
+            show(index(child));
+        }
+    }
+    return shown;
+}
+
+uint32_t count_morph_targets(const Scene& scene, size_t mesh) {
+    uint32_t count = 0;
+    for (size_t i = scene.document->first_primitive(mesh); i < scene.document->first_primitive(mesh + 1);
+         ++i) {
+        for (const Stream& stream : scene.primitives[i]->streams()) {
+            const auto morph = morph_of(stream.name);
+            count = std::max(count, morph ? morph->target + 1 : 0);
+        }
+    }
+    return count;
+}
+
+std::vector<glm::mat4x3> read_copies(const boost::json::value& attributes, const Accessors& accessors) {
+    std::vector<NodeState> states;
+    const auto read = [&]<class Vector>(const char* name, Vector NodeState::* property) {
+        if (const auto& accessor = member(attributes, name); !accessor.is_null()) {
+            const std::vector<float> values = accessors.floats(index(accessor), Vector::length());
+            states.resize(std::max(states.size(), values.size() / Vector::length()));
+            for (size_t i = 0; i < values.size(); ++i) {
+                (states[i / Vector::length()].*property)[static_cast<int>(i % Vector::length())] = values[i];
+            }
+        }
+    };
+    read("TRANSLATION", &NodeState::translation);
+    read("ROTATION", &NodeState::rotation);
+    read("SCALE", &NodeState::scale);
+    std::vector<glm::mat4x3> copies(std::max<size_t>(states.size(), 1), glm::mat4x3(1));
+    std::ranges::transform(states, copies.begin(),
+                           [](const NodeState& state) { return glm::mat4x3(state.transform()); });
+    return copies;
+}
+
+bool can_mirror(const Animation& animation) {
+    return std::ranges::any_of(animation.channels, [](const Channel& channel) {
+        return channel.path == Channel::Path::scale &&
+               (channel.interpolation == Channel::Interpolation::cubic ||
+                std::ranges::min(channel.values) <= 0);
+    });
+}
+
+bool is_mirrored(const glm::dmat4& transform) {
+    return glm::determinant(glm::dmat3(transform)) < 0;
+}
+
+glm::mat3x4 rows_of(const glm::dmat4& transform) {
+    return glm::mat3x4(glm::transpose(transform));
+}
+
+} // namespace
+
+glm::dmat4 transform_of(const SpInstance& instance) {
+    return glm::transpose(
+        glm::dmat4(instance.rows[0], instance.rows[1], instance.rows[2], glm::dvec4(0, 0, 0, 1)));
+}
+
+Rig::Rig(const Scene& scene, const TypeRegistry& types)
+    : document_(scene.document), locals_(local_transforms(*document_)) {
+    const Accessors accessors(scene, types);
+    animations_ = read_animations(*document_, accessors);
+    for (const auto& node : document_->list("nodes")) {
+        states_.push_back(state_of(node, *document_));
+    }
+    read_skins(accessors);
+    read_placements(scene, accessors);
+    rest_ = pose({});
+    find_mesh_instances();
+}
+
+void Rig::read_skins(const Accessors& accessors) {
+    for (const auto& skin : document_->list("skins")) {
+        const auto& accessor = member(skin, "inverseBindMatrices");
+        const std::vector<float> matrices =
+            accessor.is_null() ? std::vector<float>() : accessors.floats(index(accessor), 16);
+        std::vector<Joint> joints;
+        for (const auto& node : items(member(skin, "joints"))) {
+            if (index(node) >= states_.size()) {
+                throw Error("skin " + std::to_string(skins_.size()) + " has a joint that does not exist");
+            }
+            const size_t first = joints.size() * 16;
+            joints.push_back(
+                {index(node), first < matrices.size() ? glm::make_mat4(&matrices[first]) : glm::mat4(1)});
+        }
+        skins_.push_back(std::move(joints));
+    }
+}
+
+void Rig::read_placements(const Scene& scene, const Accessors& accessors) {
+    std::vector<uint32_t> targets;
+    for (size_t mesh = 0; mesh < document_->list("meshes").size(); ++mesh) {
+        targets.push_back(count_morph_targets(scene, mesh));
+        if (states_.empty()) {
+            placements_.push_back({.mesh = mesh, .morph_targets = targets.back()});
+        }
+    }
+    for (const size_t number : shown_nodes(*document_)) {
+        const auto& node = document_->list("nodes")[number];
+        const size_t mesh = index(member(node, "mesh"));
+        const size_t skin = index(member(node, "skin"));
+        if (mesh < targets.size()) {
+            placements_.push_back(
+                {mesh, number, skin < skins_.size() ? std::optional(skin) : std::nullopt, targets[mesh],
+                 read_copies(member(extension(node, "EXT_mesh_gpu_instancing"), "attributes"), accessors)});
+        }
+    }
+    std::ranges::stable_sort(placements_, {}, &Placement::mesh);
+    meshes_.resize(targets.size());
+}
+
+void Rig::find_mesh_instances() {
+    const bool either = std::ranges::any_of(animations_, can_mirror) ||
+                        (!animations_.empty() && std::ranges::any_of(locals_, is_mirrored));
+    uint32_t next = 0;
+    for (const Placement& placement : placements_) {
+        MeshInstances& mesh = meshes_[placement.mesh];
+        mesh.first = mesh.count == 0 ? next : mesh.first;
+        for (size_t i = 0; i < placement.copies.size(); ++i, ++mesh.count) {
+            // The sign of a flattened transform's determinant depends on rounding.
+            const glm::dmat3 linear(transform_of(rest_.instances[next++]));
+            const double doubt =
+                1e-5 * glm::length(linear[0]) * glm::length(linear[1]) * glm::length(linear[2]);
+            mesh.mirrored |= either || glm::determinant(linear) < doubt;
+            mesh.unmirrored |= either || glm::determinant(linear) >= -doubt;
+        }
+    }
+}
+
+void Rig::place(const Placement& placement, std::span<const NodeState> states, Pose& pose) const {
+    glm::dmat4 world = placement.node ? pose.worlds[*placement.node] : glm::dmat4(1);
+    glm::uvec4 data(pose.joints.size(), 0, pose.weights.size(), 0);
+    if (placement.skin) {
+        // Joints alone place a skinned mesh, but its node still decides the winding.
+        const double flip = is_mirrored(world) ? -1 : 1;
+        world = glm::dmat4(1);
+        world[0][0] = flip;
+        for (const auto& [node, inverse_bind] : skins_[*placement.skin]) {
+            pose.joints.push_back(rows_of(world * pose.worlds[node] * inverse_bind));
+        }
+        data.y = static_cast<uint32_t>(skins_[*placement.skin].size());
+    }
+    if (placement.node) {
+        const std::vector<double>& weights = states[*placement.node].weights;
+        pose.weights.insert(pose.weights.end(), weights.begin(), weights.end());
+    }
+    pose.weights.resize(data.z + placement.morph_targets);
+    for (const glm::mat4x3& copy : placement.copies) {
+        const glm::mat3x4 rows = rows_of(world * glm::dmat4(copy));
+        pose.instances.push_back({{rows[0], rows[1], rows[2]}, data});
+    }
+}
+
+Pose Rig::pose(const Moment& moment) const {
+    std::vector<NodeState> states = states_;
+    std::vector<glm::dmat4> locals = locals_;
+    if (moment.animation) {
+        if (*moment.animation >= animations_.size()) {
+            throw Error("there is no animation " + std::to_string(*moment.animation) + ": the scene has " +
+                        std::to_string(animations_.size()));
+        }
+        for (const Channel& channel : animations_[*moment.animation].channels) {
+            channel.apply(moment.seconds, states[channel.node]);
+            if (channel.path != Channel::Path::weights) {
+                locals[channel.node] = states[channel.node].transform();
+            }
+        }
+    }
+    Pose pose{world_transforms(*document_, locals)};
+    for (const Placement& placement : placements_) {
+        place(placement, states, pose);
+    }
+    return pose;
+}
+
+} // namespace scenepress::runtime

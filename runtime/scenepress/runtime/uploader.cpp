@@ -1,0 +1,83 @@
+#include "scenepress/runtime/uploader.hpp"
+
+#include <cstring>
+
+namespace scenepress::runtime {
+namespace {
+
+constexpr size_t staging_size = size_t{4} << 20;
+
+} // namespace
+
+Uploader::Uploader(const Gpu& gpu) : gpu_(gpu) {}
+
+VkCommandBuffer Uploader::commands() {
+    Batch& batch = batches_[current_];
+    if (!batch.commands) {
+        batch.staging = create_buffer(gpu_, staging_size, Memory::upload);
+        batch.commands.emplace(gpu_.device, gpu_.queue_family);
+    }
+    if (!recording_) {
+        recording_ = batch.commands->begin();
+    }
+    return recording_;
+}
+
+VkDeviceSize Uploader::stage(std::span<const std::byte> bytes) {
+    const size_t padded = divide_up(bytes.size(), 16) * 16;
+    if (used_ + padded > staging_size) {
+        submit();
+    }
+    commands();
+    std::byte* target = batches_[current_].staging.mapped + used_;
+    std::memcpy(target, bytes.data(), bytes.size());
+    std::memset(target + bytes.size(), 0, padded - bytes.size());
+    used_ += padded;
+    return used_ - padded;
+}
+
+void Uploader::write(VkBuffer target, VkDeviceSize offset, std::span<const std::byte> bytes) {
+    for (size_t done = 0; done < bytes.size(); done += staging_size) {
+        const auto piece = bytes.subspan(done, std::min(staging_size, bytes.size() - done));
+        const VkBufferCopy copy{stage(piece), offset + done, divide_up(piece.size(), 4) * 4};
+        vkCmdCopyBuffer(recording_, batches_[current_].staging.handle, target, 1, &copy);
+    }
+}
+
+void Uploader::write(VkImage target, uint32_t level, VkExtent2D size, uint32_t row_height,
+                     std::span<const std::byte> bytes) {
+    const auto rows = static_cast<uint32_t>(divide_up(size.height, row_height));
+    const size_t row_bytes = bytes.size() / rows;
+    const auto step = static_cast<uint32_t>(staging_size / row_bytes);
+    for (uint32_t row = 0; row < rows; row += step) {
+        const uint32_t count = std::min(step, rows - row);
+        const uint32_t top = row * row_height;
+        const VkBufferImageCopy copy{
+            .bufferOffset = stage(bytes.subspan(row * row_bytes, count * row_bytes)),
+            .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, 1},
+            .imageOffset = {0, static_cast<int32_t>(top), 0},
+            .imageExtent = {size.width, std::min(count * row_height, size.height - top), 1}};
+        vkCmdCopyBufferToImage(recording_, batches_[current_].staging.handle, target,
+                               VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &copy);
+    }
+}
+
+void Uploader::submit() {
+    barrier(commands());
+    batches_[current_].commands->submit(gpu_.queue);
+    current_ = 1 - current_;
+    used_ = 0;
+    recording_ = nullptr;
+}
+
+void Uploader::finish() {
+    submit();
+    for (Batch& batch : batches_) {
+        if (batch.commands) {
+            batch.commands->wait();
+        }
+    }
+    kept_.clear();
+}
+
+} // namespace scenepress::runtime

@@ -1,0 +1,140 @@
+#include "scenepress/runtime/variant.hpp"
+
+namespace scenepress::runtime {
+namespace {
+
+/// Fewer instances than this are not worth a pipeline of their own.
+constexpr uint32_t swarm_size = 256;
+
+uint32_t count_joint_sets(const Form& form) {
+    uint32_t sets = 0;
+    while (form.find("JOINTS_" + std::to_string(sets)) && form.find("WEIGHTS_" + std::to_string(sets))) {
+        ++sets;
+    }
+    return sets;
+}
+
+/// See sp_corner.
+std::string use_of(const AttributeForm& attribute, const Variant& variant) {
+    const std::string& name = attribute.name;
+    if (name == "POSITION") {
+        return "corner.position = value.xyz;";
+    }
+    if (name == "NORMAL" && variant.normals) {
+        return "corner.normal = value.xyz;";
+    }
+    if (name == "TANGENT" && variant.tangents) {
+        return "corner.tangent = value;";
+    }
+    if (name == "COLOR_0" && variant.colors) {
+        return attribute.components == 4 ? "corner.color = value;" : "corner.color.rgb = value.rgb;";
+    }
+    if (morph_of(name) && variant.morphed) {
+        return "sp_morph(deltas, streams, stream, instance, value.xyz);";
+    }
+    for (size_t i = 0; i < variant.uv_sets.size(); ++i) {
+        if (name == "TEXCOORD_" + std::to_string(variant.uv_sets[i])) {
+            return "corner.uv[" + std::to_string(i) + "] = value.xy;";
+        }
+    }
+    for (uint32_t i = 0; i < variant.joint_sets; ++i) {
+        if (const std::string set = std::to_string(i); name == "JOINTS_" + set || name == "WEIGHTS_" + set) {
+            return (name.starts_with('J') ? "joints[" : "weights[") + set + "] = value;";
+        }
+    }
+    return "";
+}
+
+/// What the geometry and fragment stages must agree on.
+std::map<std::string, uint32_t> interface_macros(const Variant& variant, const RenderOptions& options) {
+    std::map<std::string, uint32_t> macros{{"SP_VIEW", static_cast<uint32_t>(options.view)},
+                                           {"SP_INSTANCE_ID", !options.fragment_glsl.empty()},
+                                           {"SP_NORMALS", variant.normals},
+                                           {"SP_TANGENTS", variant.tangents},
+                                           {"SP_COLORS", variant.colors},
+                                           {"SP_UV_SETS", variant.uv_sets.size()}};
+    for (uint32_t i = 0; i < debug_view_names.size(); ++i) {
+        std::string name = debug_view_names[i];
+        std::ranges::transform(name, name.begin(), [](char letter) { return letter - 'a' + 'A'; });
+        macros["SP_VIEW_" + name] = i;
+    }
+    return macros;
+}
+
+ShaderSource geometry_shader(const Variant& variant, const RenderOptions& options) {
+    const auto use = [&](const AttributeForm& attribute) { return use_of(attribute, variant); };
+    ShaderSource source = variant.form.clusters
+                              ? decoding_shader(VK_SHADER_STAGE_MESH_BIT_EXT,
+                                                variant.slot ? "swarm.mesh" : "draw.mesh", variant.form, use)
+                              : decoding_shader(VK_SHADER_STAGE_VERTEX_BIT, "draw.vert", variant.form, use);
+    source.macros.merge(interface_macros(variant, options));
+    source.macros.insert({{"SP_MORPHED", variant.morphed},
+                          {"SP_JOINT_SETS", variant.joint_sets},
+                          {"SP_POINTS", variant.topology == VK_PRIMITIVE_TOPOLOGY_POINT_LIST},
+                          {"SP_MAX_VERTICES", variant.max_vertices},
+                          {"SP_MAX_TRIANGLES", variant.max_triangles},
+                          {"SP_SLOT", variant.slot}});
+    if (variant.application_instances && !options.deform_glsl.empty()) {
+        source.files["deform.glsl"] = options.deform_glsl;
+    }
+    return source;
+}
+
+ShaderSource fragment_shader(const Variant& variant, const RenderOptions& options) {
+    ShaderSource source{VK_SHADER_STAGE_FRAGMENT_BIT, "shade.frag", interface_macros(variant, options)};
+    source.macros.insert({{"SP_ALPHA", static_cast<uint32_t>(variant.alpha)},
+                          {"SP_ALPHA_OPAQUE", static_cast<uint32_t>(Alpha::opaque)},
+                          {"SP_ALPHA_MASK", static_cast<uint32_t>(Alpha::mask)},
+                          {"SP_ALPHA_SOLID", static_cast<uint32_t>(Alpha::solid)},
+                          {"SP_ALPHA_TRANSLUCENT", static_cast<uint32_t>(Alpha::translucent)}});
+    if (!options.fragment_glsl.empty()) {
+        source.main = "the application's fragment shader";
+        source.files[source.main] = options.fragment_glsl;
+    }
+    return source;
+}
+
+} // namespace
+
+Variant choose_variant(const GpuPrimitive& primitive, const MaterialTraits& material,
+                       const RenderOptions& options, bool application_instances, uint32_t instance_count) {
+    const Form& form = primitive.form;
+    const bool wants_all = options.view != DebugView::shaded || !options.fragment_glsl.empty();
+    Variant variant{.form = form,
+                    .topology = primitive.topology,
+                    .application_instances = application_instances,
+                    .normals = form.find("NORMAL") != nullptr,
+                    .tangents =
+                        form.find("NORMAL") && form.find("TANGENT") && (material.normal_map || wants_all),
+                    .colors = form.find("COLOR_0") != nullptr,
+                    .uv_sets = material.uv_sets};
+    if (wants_all && variant.uv_sets.empty() && form.find("TEXCOORD_0")) {
+        variant.uv_sets = {0};
+    }
+    if (!application_instances) {
+        variant.joint_sets = count_joint_sets(form);
+        variant.morphed = std::ranges::any_of(
+            form.attributes, [](const auto& entry) { return morph_of(entry.name).has_value(); });
+    }
+    const sp_cluster_layout& clusters = primitive.clusters;
+    const uint32_t lanes = std::max(clusters.max_vertices, clusters.max_triangles);
+    if (clusters.clusters == 1 && lanes <= SP_LANES / 2 && instance_count >= swarm_size) {
+        variant.slot = SP_LANES / (SP_LANES / lanes);
+    } else if (form.clusters) {
+        // Coarse steps keep the pipelines few.
+        variant.max_vertices = static_cast<uint32_t>(divide_up(clusters.max_vertices, 64) * 64);
+        variant.max_triangles = static_cast<uint32_t>(divide_up(clusters.max_triangles, 64) * 64);
+    }
+    return variant;
+}
+
+std::vector<ShaderSource> variant_shaders(const Variant& variant, const RenderOptions& options) {
+    std::vector<ShaderSource> stages{geometry_shader(variant, options), fragment_shader(variant, options)};
+    if (variant.has_task_stage()) {
+        stages.push_back(
+            decoding_shader(VK_SHADER_STAGE_TASK_BIT_EXT, "draw.task", {.clusters = variant.form.clusters}));
+    }
+    return stages;
+}
+
+} // namespace scenepress::runtime

@@ -1,0 +1,171 @@
+// The records and limits that the runtime and its shaders share. Compiled as both C++ and GLSL.
+
+const uint SP_LANES = 32u; // invocations that share one cluster; also the clusters in a task
+const uint SP_PAGE = 256u; // tasks that one workgroup culls
+const uint SP_EXPAND_CLUSTERS = 4u; // clusters that one workgroup expands
+const uint SP_NONE = 0xffffffffu;
+
+// A primitive is an array of streams: these two, then its attributes in order.
+const uint SP_TOPOLOGY = 0u;
+const uint SP_STORAGE = 1u;
+const uint SP_FIRST_ATTRIBUTE = 2u;
+
+struct SpStream {
+    uint64_t data;
+    uint stride;
+    uint count;
+    uvec4 offsets;
+    uvec4 widths;
+    SpParams params;
+    uint target; // of a morph target's attribute
+    uint moves;  // 0, 1 and 2 for its POSITION, NORMAL and TANGENT
+    uvec2 padding;
+};
+
+struct SpInstance {
+    vec4 rows[3]; // of the transform to the world
+    uvec4 data;   // an application's own; for a node, its first joint, joint count and first morph weight
+};
+
+struct SpBox {
+    vec4 center;
+    vec4 extent;
+};
+
+// One primitive with a run of instances. A task is one group of clusters of one instance.
+struct SpDraw {
+    uint64_t streams;
+    uint64_t boxes; // one for each group; 0 if the primitive must not be culled
+    uint first_task;
+    uint groups;
+    uint first_instance;
+    uint instance_count;
+    uint bucket;
+    uint material;
+    uint triangles;
+    float reach; // how far a deformation may move a vertex
+};
+
+struct SpTask {
+    uint id;
+    uint draw;
+    uint instance;
+    uint group;
+};
+
+// Bucket flags.
+const uint SP_MIRRORED = 1u;
+const uint SP_DOUBLE_SIDED = 2u;
+const uint SP_TRANSLUCENT_BUCKET = 4u;
+const uint SP_APPLICATION_INSTANCES = 8u;
+const uint SP_INDEXED = 16u;
+const uint SP_TASK_STAGE = 32u;
+// Pass flags.
+const uint SP_REPLAY = 64u;    // draw what was visible, and test nothing
+const uint SP_REPLAYED = 128u; // what was visible has been drawn
+const uint SP_TEST_VIEW = 256u;
+const uint SP_TEST_DEPTH = 512u;
+const uint SP_TEST_TRIANGLES = 1024u;
+const uint SP_COUNT = 2048u;
+
+// The draws of one indirect call. The first four members are written by compact.comp.
+struct SpBucket {
+    uvec3 workgroups;
+    uint task_count;
+    uint first_page;
+    uint end_page;
+    uint tasks_per_workgroup;
+    uint flags;
+};
+
+// A VkDrawIndexedIndirectCommand.
+struct SpIndexedCommand {
+    uint index_count;
+    uint instance_count;
+    uint first_index;
+    uint vertex_offset;
+    uint first_instance;
+};
+
+struct SpStatistics {
+    uint64_t triangles;  // in the clusters and primitives that were kept
+    uint64_t rasterized; // after the culling of single triangles
+};
+
+const uint SP_BASE_COLOR_MAP = 0u;
+const uint SP_METALLIC_ROUGHNESS_MAP = 1u;
+const uint SP_NORMAL_MAP = 2u;
+const uint SP_OCCLUSION_MAP = 3u;
+const uint SP_EMISSIVE_MAP = 4u;
+const uint SP_MAPS = 5u;
+
+// Where a blended material is this opaque, it is drawn with the solid surfaces and hides what is behind it.
+const float SP_SOLID_ALPHA = 0.99f;
+
+struct SpMap {
+    vec4 matrix; // two columns
+    vec2 offset;
+    uint image; // or SP_NONE
+    uint uv;    // among the sets that the material uses
+};
+
+struct SpMaterial {
+    vec4 base_color;
+    vec3 emissive;
+    float alpha_cutoff;
+    float metallic;
+    float roughness;
+    float normal_scale;
+    float occlusion_strength;
+    uint unlit;
+    uint padding[3];
+    SpMap maps[SP_MAPS];
+};
+
+const uint SP_PYRAMID_LEVELS = 16u;
+
+// Positions are relative to `origin`, near the eye, so that far from the world's origin they stay precise.
+struct SpFrame {
+    mat4 to_clip;
+    mat4 from_clip;
+    vec4 origin;
+    vec4 eye;   // homogeneous: w is 0 for an orthographic view
+    vec4 light; // towards it
+    vec2 size;
+    float snap; // how far the rasterizer may move a vertex, in pixels
+    uint draw_count;
+    uvec4 levels[SP_PYRAMID_LEVELS]; // each one's start, width and height
+    uint64_t draws;
+    uint64_t buckets;
+    uint64_t commands;
+    uint64_t tasks;
+    uint64_t visible;
+    uint64_t kept;
+    uint64_t page_counts;
+    uint64_t pyramid;
+    uint64_t statistics;
+    uint64_t materials;
+    uint64_t instances;
+    uint64_t joints;
+    uint64_t weights;
+    uint64_t application_instances;
+    uint64_t application_data;
+};
+
+struct SpPass {
+    uint flags;
+    uint bucket;
+    uint first_task;
+    uint first_draw;
+    uint level;
+};
+
+// For the passes that work on one primitive.
+struct SpJob {
+    uint64_t streams;
+    uint64_t target;     // boxes or indices
+    uint64_t attributes; // an array with the address of each stream's floats
+    uint64_t starts;     // each cluster's first vertex and triangle
+    uint vertex_count;
+    uint index_count;
+};
