@@ -8,7 +8,8 @@ set(origin $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
 # Installs programs or plugins. They look for libraries in the tree first, and then where the build found them.
 function(scenepress_install_binaries folder)
     file(RELATIVE_PATH to_libraries "/${folder}" /lib)
-    set_target_properties(${ARGN} PROPERTIES
+    # Otherwise CMake pads the build's search path with empty entries, which mean the working directory.
+    set_target_properties(${ARGN} PROPERTIES BUILD_WITH_INSTALL_RPATH ON
         INSTALL_RPATH "${origin}/${to_libraries}" INSTALL_RPATH_USE_LINK_PATH ON)
     install(TARGETS ${ARGN} RUNTIME_DEPENDENCY_SET libraries ${export} DESTINATION "${folder}")
 endfunction()

@@ -100,6 +100,7 @@ TEST_F(Cli, BrokenPluginsAreNamed) {
     EXPECT_HOLDS(fail(1, {"nodes", "--plugin-path", NO_SYMBOL_PLUGIN}), NO_SYMBOL_PLUGIN ": not a plugin");
 
     fs::copy(build_dir() / "lib/scenepress/weld.so", dir / "copy.so");
+    dir.write("libtbb.so.12", "no library");
     succeed({"nodes"}); // the working directory is not searched
     dir.write("sub/p.yaml", "plugins: [../copy.so]\nnodes: [{use: import}]");
     const Outcome by_variable = run_program(
@@ -156,18 +157,17 @@ TEST_F(Cli, TheHtmlReportShowsItsChartsInABrowser) {
         document.body.textContent = [all('table').filter(drawn).map(table => table.caption.textContent),
             all('h2')[0].textContent, 'others ' + all('[src], [href], script').length].join('|');
         "></iframe>)html");
-    std::vector<std::string>
-            command{"chromium",
-                    "--headless",
-                    "--disable-gpu",
-                    "--no-first-run",
-                    "--disable-background-networking",
-                    "--disable-component-update",
-                    "--disable-sync",
-                    "--allow-file-access-from-files",
-                    "--user-data-dir=" + (dir / "profile").string(),
-                    "--dump-dom",
-                    "file://" + (dir / "probe.html").string()};
+    std::vector<std::string> command{"chromium",
+                                     "--headless",
+                                     "--disable-gpu",
+                                     "--no-first-run",
+                                     "--disable-background-networking",
+                                     "--disable-component-update",
+                                     "--disable-sync",
+                                     "--allow-file-access-from-files",
+                                     "--user-data-dir=" + (dir / "profile").string(),
+                                     "--dump-dom",
+                                     "file://" + (dir / "probe.html").string()};
     if (geteuid() == 0) {
         command.emplace_back("--no-sandbox");
     }
