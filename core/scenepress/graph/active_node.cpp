@@ -16,6 +16,13 @@ bool matches_any(const std::vector<std::string>& patterns, const std::string& na
     return std::ranges::any_of(patterns, [&](const std::string& p) { return matches_pattern(p, name); });
 }
 
+/// Allocates only for a new key.
+template <class Map>
+auto& entry(Map& map, std::string_view key, const typename Map::mapped_type& first = {}) {
+    const auto found = map.find(key);
+    return (found != map.end() ? found : map.emplace(key, first).first)->second;
+}
+
 /// Orders measures fully, so that the one kept does not depend on which thread came first.
 auto severity(const Measure& m) {
     constexpr double infinity = std::numeric_limits<double>::infinity();
@@ -73,14 +80,14 @@ bool ActiveNode::selected(const Scene& scene, size_t primitive) const {
 void ActiveNode::note(std::string_view text, uint64_t count) {
     if (count > 0) {
         const std::scoped_lock lock(mutex_);
-        report_.notes[std::string(text)] += count;
+        entry(report_.notes, text) += count;
     }
 }
 
 void ActiveNode::measure(std::string_view attribute, double error, double bound, std::string_view unit) {
     const Measure measure{error, bound, std::string(unit)};
     const std::scoped_lock lock(mutex_);
-    Measure& kept = report_.measures.try_emplace(std::string(attribute), measure).first->second;
+    Measure& kept = entry(report_.measures, attribute, measure);
     if (severity(measure) > severity(kept)) {
         kept = measure;
     }

@@ -39,8 +39,8 @@ struct NodeReport {
     std::string use;
     /// Elapsed. Nodes that run fused share their run's time by the work that each did.
     double seconds = 0;
-    std::map<std::string, uint64_t> notes;
-    std::map<std::string, Measure> measures; ///< by attribute
+    std::map<std::string, uint64_t, std::less<>> notes;
+    std::map<std::string, Measure, std::less<>> measures; ///< by attribute
     std::string result_text;
     std::string result_json;
 };

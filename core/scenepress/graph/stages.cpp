@@ -28,9 +28,24 @@ bool can_join(const Plan& plan, const Stage& stage, const PlannedNode& node) {
            (!node.declaration->prepare || std::ranges::all_of(stage, keeps_positions));
 }
 
-bool same_stream(const Stream* a, const Stream* b) {
-    return a && b && a->buffer.data() == b->buffer.data() && a->count == b->count && a->type == b->type;
-}
+/// Indices that are known to fit so many vertices. Holding the buffer keeps its address from being reused.
+struct CheckedIndices {
+    explicit CheckedIndices(const Primitive& valid) : vertex_count(valid.vertex_count()) {
+        if (const Stream* indices = valid.find(SP_INDICES)) {
+            buffer = indices->buffer;
+            count = indices->count;
+        }
+    }
+
+    bool cover(const Stream& indices, uint64_t vertices) const {
+        return indices.buffer.data() == buffer.data() && indices.buffer.size() == buffer.size() &&
+               indices.count == count && vertices >= vertex_count;
+    }
+
+    uint64_t vertex_count;
+    Buffer buffer;
+    uint64_t count = 0;
+};
 
 bool indices_fit(const Stream& indices, uint64_t vertex_count) {
     uint32_t highest = 0;
@@ -41,11 +56,10 @@ bool indices_fit(const Stream& indices, uint64_t vertex_count) {
 }
 
 /// Catches the slips of a plugin that would make a later node read out of bounds.
-void check_result(const Primitive& before, const Primitive& after) {
+void check_result(const CheckedIndices& before, const Primitive& after) {
     validate_form(after);
     const Stream* indices = after.find(SP_INDICES);
-    if (!indices ||
-        (same_stream(indices, before.find(SP_INDICES)) && after.vertex_count() >= before.vertex_count())) {
+    if (!indices || before.cover(*indices, after.vertex_count())) {
         return;
     }
     if (after.layout(*indices).stride != sizeof(uint32_t) || !indices_fit(*indices, after.vertex_count())) {
@@ -117,7 +131,7 @@ public:
 private:
     void run_node(ActiveNode& node, const void* prepared, size_t index, Primitive& primitive) const {
         if (node.selected(document_only_, index)) {
-            const Primitive before = primitive;
+            const CheckedIndices before(primitive);
             run_primitive_node(node.declaration(), node, prepared, document_only_, index, primitive);
             check_result(before, primitive);
         }
@@ -188,9 +202,11 @@ Scene run_scene_stage(ActiveNode& node, std::span<const Scene> inputs) {
         const Primitive nothing(node.registry().types());
         parallel_for(scene.primitives.size(), 64, [&](size_t begin, size_t end) {
             for (size_t i = begin; i < end; ++i) {
-                located(
-                    [&] { return scene.document->label(i); },
-                    [&] { check_result(i < before.size() ? *before[i] : nothing, *scene.primitives[i]); });
+                located([&] { return scene.document->label(i); },
+                        [&] {
+                            check_result(CheckedIndices(i < before.size() ? *before[i] : nothing),
+                                         *scene.primitives[i]);
+                        });
             }
         });
     }
