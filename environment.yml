@@ -9,7 +9,8 @@ dependencies:
   - ninja
   - ccache
   - mold
-  - clang-tools >=21,<23
+  - clang-tools >=22,<23 # older versions spend most of their time in system headers
+  - clang-22 # for the built-in headers that clang-tidy needs
   - nodejs >=20
   # Core and plugins
   - assimp >=6,<7
