@@ -2,6 +2,7 @@
 
 #include "../common/bit_writer.hpp"
 #include "culling.hpp"
+#include "extent.hpp"
 
 namespace sp::dgf {
 
@@ -72,25 +73,19 @@ void write_topology(const Strip& strip, BitWriter& front, uint32_t* end) {
 
 void append_block(BlockList& list, const Chunk& chunk, int exponent, const Filled& filled) {
     const auto& [strip, vertices, triangles] = filled;
-    Point low = chunk.points[vertices[0]];
-    Point high = low;
+    Extent extent;
     const size_t first_source = list.sources.size();
     list.sources.resize(first_source + vertices.size());
     for (size_t v = 0; v < vertices.size(); ++v) {
-        const Point& p = chunk.points[vertices[v]];
-        low = {std::min(low.x, p.x), std::min(low.y, p.y), std::min(low.z, p.z),
-               std::min(low.shift, p.shift)};
-        high = {std::max(high.x, p.x), std::max(high.y, p.y), std::max(high.z, p.z),
-                std::max(high.shift, p.shift)};
+        extent = extent.with(chunk.points[vertices[v]]);
         list.sources[first_source + v] = chunk.sources[vertices[v]];
     }
-    const int shift = std::max(static_cast<int>(high.shift), exponent - max_exponent);
-    const auto scale = static_cast<float>(power_of_two(shift));
-    const auto offset_of = [&](const Point& p) {
-        return glm::uvec3(glm::ivec3(glm::vec3(p.x - low.x, p.y - low.y, p.z - low.z) * scale));
-    };
-    const glm::uvec3 anchor(glm::ivec3(glm::vec3(low.x, low.y, low.z) * scale));
-    const glm::uvec3 widths = widths_for(offset_of(high));
+    const int shift = std::max(extent.shift(), exponent - max_exponent);
+    const Floats scale = hn::Set(df, static_cast<float>(power_of_two(shift)));
+    const auto in_steps = [&](Floats v) { return glm::uvec3(to_ivec3(hn::ConvertInRangeTo(di, v * scale))); };
+    const glm::uvec3 anchor = in_steps(extent.low);
+    const glm::uvec3 largest_offset = in_steps(extent.high - extent.low);
+    const glm::uvec3 widths = widths_for(largest_offset);
 
     uint32_t words[32 + 2] = {glsl::sp_dgf_magic | (strip.reuse_width - 3) << 8 |
                                   counts_bits(strip.vertex_count, strip.triangle_count) | opaque,
@@ -99,7 +94,7 @@ void append_block(BlockList& list, const Chunk& chunk, int exponent, const Fille
                               (widths.z - 1) | anchor.z << 8, has_user_data};
     BitWriter front(words + Block::user_data + 1);
     for (const uint16_t vertex : vertices) {
-        const glm::uvec3 offset = offset_of(chunk.points[vertex]);
+        const glm::uvec3 offset = in_steps(hn::Load(df, &chunk.points[vertex].x) - extent.low);
         front.put(offset.x | offset.y << widths.x | uint64_t{offset.z} << (widths.x + widths.y),
                   widths.x + widths.y + widths.z);
     }
@@ -112,7 +107,7 @@ void append_block(BlockList& list, const Chunk& chunk, int exponent, const Fille
         const auto& corners = chunk.triangles[triangle].corners;
         edges.add(chunk.points[corners[0]], chunk.points[corners[1]], chunk.points[corners[2]]);
     }
-    list.culling.push_back(cone_bits(edges) | extent_bits(offset_of(high), widths));
+    list.culling.push_back(cone_bits(edges) | extent_bits(largest_offset, widths));
 }
 
 void append_float_blocks(BlockList& list, const Chunk& chunk, std::span<const uint16_t> triangles,

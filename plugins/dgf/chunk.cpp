@@ -10,42 +10,54 @@ void Chunk::load(const Mesh& mesh, const Rounding& rounding) {
     find_twins();
 }
 
-void Chunk::number_vertices(std::span<const glm::uvec3> from) {
-    uint32_t lowest = UINT32_MAX;
-    uint32_t highest = 0;
-    for (const glm::uvec3 t : from) {
-        lowest = std::min({lowest, t.x, t.y, t.z});
-        highest = std::max({highest, t.x, t.y, t.z});
-    }
-    // A slot holds a vertex's number in the chunk plus 1, so that 0 is free. Close indices never collide.
-    const size_t size = std::bit_ceil(std::min(size_t{highest - lowest} + 1, from.size() * 4));
-    slots_.assign(size, 0);
-    sources.resize(from.size() * 3 + 1);
+/// `find` gives a vertex's slot, which holds its number in the chunk plus 1, or 0 if it is new.
+template <class Find>
+void Chunk::number_corners(std::span<const glm::uvec3> from, const Find& find) {
+    sources.resize(from.size() * 3);
+    triangles.resize(from.size() + 1);
     uint32_t count = 0;
     const auto number = [&](uint32_t source) {
-        size_t at = source & (size - 1);
-        sources[0] = source;
-        while (sources[slots_[at]] != source) {
-            at = (at + (source * 0x9e3779b1U >> 15 | 1)) & (size - 1);
-        }
-        const uint32_t old = slots_[at];
-        const uint32_t is_new = old == 0 ? 1 : 0;
-        sources[count + 1] = source;
+        uint16_t& slot = find(source);
+        const uint32_t is_new = slot == 0 ? 1 : 0;
+        sources[count] = source;
         count += is_new;
-        slots_[at] = static_cast<uint16_t>(old + is_new * count);
-        return static_cast<uint16_t>(slots_[at] - 1);
+        slot = static_cast<uint16_t>(slot + (count & (0 - is_new)));
+        return static_cast<uint16_t>(slot - 1);
     };
-    triangles.resize(from.size());
     size_t kept = 0;
     for (const glm::uvec3 t : from) {
         if (!repeats_a_vertex(t)) {
-            const uint16_t first = number(t.x);
-            triangles[kept++].corners = {first, number(t.y), number(t.z), first};
+            auto& corners = triangles[kept++].corners;
+            corners[0] = corners[3] = number(t.x);
+            corners[1] = number(t.y);
+            corners[2] = number(t.z);
         }
     }
-    triangles.resize(kept);
-    sources.resize(count + 1);
-    sources.erase(sources.begin());
+    triangles[kept] = {};
+    triangles.resize(kept + 1);
+    sources.resize(count);
+}
+
+void Chunk::number_vertices(std::span<const glm::uvec3> from) {
+    uint32_t lowest = UINT32_MAX;
+    uint32_t highest = 0;
+    for (const uint32_t index : std::span(&from.data()->x, from.size() * 3)) {
+        lowest = std::min(lowest, index);
+        highest = std::max(highest, index);
+    }
+    if (highest - lowest < from.size() * 32) {
+        slots_.assign(highest - lowest + 1, 0);
+        number_corners(from, [&](uint32_t source) -> uint16_t& { return slots_[source - lowest]; });
+        return;
+    }
+    slots_.assign(std::bit_ceil(from.size() * 4), 0);
+    number_corners(from, [&, mask = slots_.size() - 1](uint32_t source) -> uint16_t& {
+        size_t at = source & mask;
+        while (slots_[at] != 0 && sources[slots_[at] - 1] != source) {
+            at = (at + (source * 0x9e3779b1U >> 15 | 1)) & mask;
+        }
+        return slots_[at];
+    });
 }
 
 void Chunk::round_positions(std::span<const glm::vec3> from, const Rounding& rounding) {
@@ -91,7 +103,6 @@ void Chunk::find_twins() {
     const uint32_t open = triangle_count() * 4;
     const size_t size = std::bit_ceil(std::min<size_t>(size_t{open} * 16 + 2, 1 << 15));
     slots_.assign(size, static_cast<uint16_t>(open));
-    triangles.push_back({}); // its edges match none, since they start where they end
     for (uint32_t t = 0; t < open / 4; ++t) {
         for (uint32_t edge = 0; edge < 3; ++edge) {
             const uint32_t from = triangles[t].corners[edge];
@@ -108,7 +119,6 @@ void Chunk::find_twins() {
             slot = static_cast<uint16_t>((open & matches) | ((t * 4 + edge) & ~matches));
         }
     }
-    triangles.pop_back();
 }
 
 } // namespace sp::dgf

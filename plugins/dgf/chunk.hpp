@@ -29,7 +29,7 @@ public:
     /// Leaves out triangles that repeat a vertex.
     void load(const Mesh& mesh, const Rounding& rounding);
 
-    uint32_t triangle_count() const { return static_cast<uint32_t>(triangles.size()); }
+    uint32_t triangle_count() const { return static_cast<uint32_t>(triangles.size() - 1); }
 
     struct Triangle {
         std::array<uint16_t, 4> corners; ///< the first again at the end
@@ -38,7 +38,7 @@ public:
         std::array<uint16_t, 4> twins;
     };
 
-    std::vector<Triangle> triangles;
+    std::vector<Triangle> triangles;  ///< and a spare one at the end, for open edges to name
     std::vector<uint32_t> sources;    ///< each vertex's index in the mesh
     std::vector<glm::vec3> positions; ///< rounded
     std::vector<Point> points;
@@ -46,6 +46,8 @@ public:
 
 private:
     void number_vertices(std::span<const glm::uvec3> from);
+    template <class Find>
+    void number_corners(std::span<const glm::uvec3> from, const Find& find);
     void round_positions(std::span<const glm::vec3> from, const Rounding& rounding);
     void find_twins();
 

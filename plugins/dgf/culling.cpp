@@ -1,18 +1,12 @@
 #include "culling.hpp"
 
-#include <scenepress/types/dgf.hpp>
+#include "lanes.hpp"
 
-#include <hwy/highway.h>
+#include <scenepress/types/dgf.hpp>
 
 namespace sp::dgf {
 
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-// Four lanes on every processor, since the order of a sum changes its result.
-using Lanes = hn::FixedTag<float, 4>;
-constexpr Lanes d;
 
 uint32_t axis_bits(glm::vec3 axis) {
     axis /= std::abs(axis.x) + std::abs(axis.y) + std::abs(axis.z);
@@ -27,19 +21,19 @@ uint32_t axis_bits(glm::vec3 axis) {
 /// Replaces the first edges by unit normals, which are zero for triangles without area.
 void make_normals(EdgePairs& t) {
     for (uint32_t i = 0; i < t.count; i += 4) {
-        const auto used = hn::FirstN(d, t.count - i);
-        const auto load = [&](const float* row) { return hn::IfThenElseZero(used, hn::Load(d, row + i)); };
-        hn::Vec<Lanes> normal[3];
-        auto square = hn::Zero(d);
+        const auto used = hn::FirstN(df, t.count - i);
+        const auto load = [&](const float* row) { return hn::IfThenElseZero(used, hn::Load(df, row + i)); };
+        Floats normal[3];
+        auto square = hn::Zero(df);
         for (int axis = 0; axis < 3; ++axis) {
             const int u = (axis + 1) % 3;
             const int v = (axis + 2) % 3;
             normal[axis] = load(t.first[u]) * load(t.second[v]) - load(t.first[v]) * load(t.second[u]);
             square += normal[axis] * normal[axis];
         }
-        const auto scale = hn::IfThenElseZero(square > hn::Zero(d), hn::Set(d, 1) / hn::Sqrt(square));
+        const auto scale = hn::IfThenElseZero(square > hn::Zero(df), hn::Set(df, 1) / hn::Sqrt(square));
         for (int axis = 0; axis < 3; ++axis) {
-            hn::Store(normal[axis] * scale, d, t.first[axis] + i);
+            hn::Store(normal[axis] * scale, df, t.first[axis] + i);
         }
     }
 }
@@ -48,31 +42,31 @@ void make_normals(EdgePairs& t) {
 glm::vec3 middle_normal(const EdgePairs& t) {
     glm::vec3 middle;
     for (int axis = 0; axis < 3; ++axis) {
-        auto low = hn::Set(d, 1);
-        auto high = hn::Set(d, -1);
+        auto low = hn::Set(df, 1);
+        auto high = hn::Set(df, -1);
         for (uint32_t i = 0; i < t.count; i += 4) {
-            const auto has_area = hn::Or(hn::Or(hn::Load(d, t.first[0] + i), hn::Load(d, t.first[1] + i)),
-                                         hn::Load(d, t.first[2] + i)) != hn::Zero(d);
-            const auto value = hn::Load(d, t.first[axis] + i);
+            const auto has_area = hn::Or(hn::Or(hn::Load(df, t.first[0] + i), hn::Load(df, t.first[1] + i)),
+                                         hn::Load(df, t.first[2] + i)) != hn::Zero(df);
+            const auto value = hn::Load(df, t.first[axis] + i);
             low = hn::IfThenElse(has_area, hn::Min(low, value), low);
             high = hn::IfThenElse(has_area, hn::Max(high, value), high);
         }
-        middle[axis] = hn::ReduceMin(d, low) + hn::ReduceMax(d, high);
+        middle[axis] = hn::ReduceMin(df, low) + hn::ReduceMax(df, high);
     }
     return middle;
 }
 
 float smallest_cosine(const EdgePairs& t, glm::vec3 axis) {
-    auto smallest = hn::Set(d, 1);
+    auto smallest = hn::Set(df, 1);
     for (uint32_t i = 0; i < t.count; i += 4) {
-        const auto x = hn::Load(d, t.first[0] + i);
-        const auto y = hn::Load(d, t.first[1] + i);
-        const auto z = hn::Load(d, t.first[2] + i);
-        const auto cosine = x * hn::Set(d, axis.x) + y * hn::Set(d, axis.y) + z * hn::Set(d, axis.z);
+        const auto x = hn::Load(df, t.first[0] + i);
+        const auto y = hn::Load(df, t.first[1] + i);
+        const auto z = hn::Load(df, t.first[2] + i);
+        const auto cosine = x * hn::Set(df, axis.x) + y * hn::Set(df, axis.y) + z * hn::Set(df, axis.z);
         smallest =
-            hn::IfThenElse(hn::Or(hn::Or(x, y), z) != hn::Zero(d), hn::Min(smallest, cosine), smallest);
+            hn::IfThenElse(hn::Or(hn::Or(x, y), z) != hn::Zero(df), hn::Min(smallest, cosine), smallest);
     }
-    return hn::ReduceMin(d, smallest);
+    return hn::ReduceMin(df, smallest);
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "grid.hpp"
 
+#include "lanes.hpp"
+
 #include <scenepress/sdk/host.hpp>
 
 #include <algorithm>
@@ -19,16 +21,18 @@ Box used_box(const Mesh& mesh) {
     constexpr size_t grain = 1 << 16;
     std::vector<Box> boxes((mesh.triangles.size() + grain - 1) / grain);
     parallel_for(mesh.triangles.size(), grain, [&](size_t begin, size_t end) {
-        Box box;
+        Floats low = to_lanes(Box().min);
+        Floats high = to_lanes(Box().max);
         for (const glm::uvec3 t : mesh.triangles.subspan(begin, end - begin)) {
             if (!repeats_a_vertex(t)) {
-                const glm::vec3 a = mesh.positions[t.x];
-                const glm::vec3 b = mesh.positions[t.y];
-                const glm::vec3 c = mesh.positions[t.z];
-                box.add({glm::min(glm::min(a, b), c), glm::max(glm::max(a, b), c)});
+                const Floats a = to_lanes(mesh.positions[t.x]);
+                const Floats b = to_lanes(mesh.positions[t.y]);
+                const Floats c = to_lanes(mesh.positions[t.z]);
+                low = hn::Min(low, hn::Min(hn::Min(a, b), c));
+                high = hn::Max(high, hn::Max(hn::Max(a, b), c));
             }
         }
-        boxes[begin / grain] = box;
+        boxes[begin / grain] = {to_vec3(low), to_vec3(high)};
     });
     Box all;
     for (const Box& box : boxes) {

@@ -1,5 +1,7 @@
 #include "spatial_order.hpp"
 
+#include "lanes.hpp"
+
 #include <array>
 #include <utility>
 #include <vector>
@@ -37,14 +39,24 @@ constexpr auto hilbert_table = [] {
     return table;
 }();
 
-uint32_t hilbert_index(glm::uvec3 cell) {
-    uint32_t state = 0;
+/// An axis's bits in pairs, six bits apart.
+constexpr auto spread_table = [] {
+    std::array<uint32_t, 1 << axis_bits> table{};
+    for (uint32_t value = 0; value < table.size(); ++value) {
+        for (uint32_t pair = 0; pair < axis_bits / 2; ++pair) {
+            table[value] |= (value >> 2 * pair & 3) << 6 * pair;
+        }
+    }
+    return table;
+}();
+
+uint32_t hilbert_index(glm::ivec3 cell) {
+    const uint32_t pairs = spread_table[cell.x] | spread_table[cell.y] << 2 | spread_table[cell.z] << 4;
+    uint32_t next = 0;
     uint32_t index = 0;
-    for (int shift = axis_bits - 2; shift >= 0; shift -= 2) {
-        const uint32_t next = hilbert_table[state | (cell.x >> shift & 3) | (cell.y >> shift & 3) << 2 |
-                                            (cell.z >> shift & 3) << 4];
-        state = next & ~63U;
-        index = index << 6 | (next & 63);
+    for (int shift = 3 * axis_bits - 6; shift >= 0; shift -= 6) {
+        next = hilbert_table[(next & ~63U) | (pairs >> shift & 63)];
+        index |= (next & 63) << shift;
     }
     return index;
 }
@@ -77,15 +89,17 @@ Array<uint64_t> sorted_keys(const Mesh& mesh, const Box& box) {
     // Quarters, so that no sum overflows.
     const glm::vec3 size = box.max * 0.25F - box.min * 0.25F;
     const float scale = (1 << axis_bits) / 3.0F / std::max({size.x, size.y, size.z, 1e-30F});
-    const glm::vec3 corner = box.min * 0.75F;
+    const Floats corner = to_lanes(box.min * 0.75F);
     Array<uint64_t> keys(mesh.triangles.size());
     parallel_for(keys.size(), grain, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) {
             const glm::uvec3 t = mesh.triangles[i];
-            const glm::vec3 sum =
-                mesh.positions[t.x] * 0.25F + mesh.positions[t.y] * 0.25F + mesh.positions[t.z] * 0.25F;
-            const glm::ivec3 cell(glm::clamp((sum - corner) * scale, 0.0F, (1 << axis_bits) - 1.0F));
-            keys[i] = uint64_t{hilbert_index(cell)} << 32 | i;
+            const auto quarter = [&](uint32_t vertex) {
+                return to_lanes(mesh.positions[vertex]) * hn::Set(df, 0.25F);
+            };
+            const Floats place = (quarter(t.x) + quarter(t.y) + quarter(t.z) - corner) * hn::Set(df, scale);
+            const Floats cell = hn::Clamp(place, hn::Zero(df), hn::Set(df, (1 << axis_bits) - 1));
+            keys[i] = uint64_t{hilbert_index(to_ivec3(hn::ConvertInRangeTo(di, cell)))} << 32 | i;
         }
     });
     if (keys.size() < 64) {

@@ -21,7 +21,7 @@ struct Patch {
     /// Which of that triangle's edges it is.
     std::array<std::array<uint8_t, 4>, 65> entries;
     /// The same neighbors as bits.
-    std::array<uint64_t, 65> touching;
+    std::array<uint64_t, 65> touching{};
 };
 
 struct Strip {
