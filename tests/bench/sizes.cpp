@@ -1,0 +1,67 @@
+#include "scenes.hpp"
+#include "support/files.hpp"
+#include "support/gltf_file.hpp"
+
+#include <set>
+
+namespace scenepress::bench {
+namespace {
+
+/// Every byte that the GPU needs. A buffer that primitives share counts for each of them.
+double bytes_per_triangle(const Scene& scene) {
+    uint64_t bytes = 0;
+    for (const auto& primitive : scene.primitives) {
+        std::set<const std::byte*> counted;
+        for (const Stream& stream : primitive->streams()) {
+            bytes += counted.insert(stream.buffer.data()).second ? stream.buffer.size() : 0;
+            bytes += primitive->is_plain() ? 0 : sizeof(stream.params);
+        }
+    }
+    return static_cast<double>(bytes) / static_cast<double>(triangle_count(scene));
+}
+
+Scene compressed(const Scene& scene, int bits, const std::string& effort = "normal") {
+    return through("{use: default.yaml}", scene,
+                   {"default/dgf.bits=" + std::to_string(bits), "default/dgf.effort=" + effort});
+}
+
+} // namespace
+
+void sizes(const Options& options) {
+    tabulate("Bytes per triangle", options, [](const Scene& scene) -> Table::Row {
+        const Scene fine = compressed(scene, 16);
+        const Scene coarse = compressed(scene, 12);
+        const Scene dense = compressed(scene, 16, "max");
+        return {{"triangles", triangle_count(scene)},
+                {"float", bytes_per_triangle(scene)},
+                {"16 bits", bytes_per_triangle(fine)},
+                {"12 bits", bytes_per_triangle(coarse)},
+                {"16, max", bytes_per_triangle(dense)},
+                {"blocks 16", block_bytes_per_triangle(fine)},
+                {"blocks 12", block_bytes_per_triangle(coarse)},
+                {"blocks 16, max", block_bytes_per_triangle(dense)}};
+    });
+}
+
+void curve(const Options& options) {
+    tabulate("Bytes per triangle, by position bits", options, [&](const Scene& scene) {
+        Table::Row row;
+        for (const int bits : {10, 12, 14, 16, 18}) {
+            row.emplace_back(std::to_string(bits), bytes_per_triangle(compressed(scene, bits)));
+        }
+        if (!options.gltfpack.empty()) {
+            // Its vertices take the same room at any precision, and are padded as they will be on the GPU.
+            const test::TempDir folder;
+            write_without_textures(scene, folder / "float.glb");
+            spawn({options.gltfpack, "-i", folder / "float.glb", "-o", folder / "packed.glb", "-kv", "-kn",
+                   "-km", "-vp", "16", "-vt", "14", "-vn", "10"},
+                  folder / "log");
+            const auto bytes = test::json_of(folder / "packed.glb").at_pointer("/buffers/0/byteLength");
+            row.emplace_back("gltfpack",
+                             bytes.to_number<double>() / static_cast<double>(triangle_count(scene)));
+        }
+        return row;
+    });
+}
+
+} // namespace scenepress::bench
