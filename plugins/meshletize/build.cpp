@@ -5,6 +5,8 @@
 
 #include <meshoptimizer.h>
 
+#include <cmath>
+
 namespace meshletize {
 namespace {
 
@@ -19,15 +21,30 @@ struct Part {
     std::vector<uint8_t> corners;
 };
 
-sp::Meshlet record(const Part& before, const meshopt_Meshlet& meshlet, const meshopt_Bounds& bounds) {
+/// meshoptimizer squares areas, and loses triangles where they overflow. So it gets positions near 1, scaled
+/// exactly. Returns the factor that restores them.
+float scale_to_unit(std::span<glm::vec3> positions) {
+    float largest = std::numeric_limits<float>::min();
+    for (const glm::vec3 p : positions) {
+        largest = std::max({largest, std::abs(p.x), std::abs(p.y), std::abs(p.z)});
+    }
+    const float unit = std::ldexp(1.0F, std::ilogb(largest));
+    for (glm::vec3& p : positions) {
+        p /= unit;
+    }
+    return unit;
+}
+
+sp::Meshlet record(const Part& before, const meshopt_Meshlet& meshlet, const meshopt_Bounds& bounds,
+                   float unit) {
     return {static_cast<uint32_t>(before.references.size()),
             static_cast<uint32_t>(before.corners.size() / 3),
             static_cast<uint16_t>(meshlet.vertex_count),
             static_cast<uint16_t>(meshlet.triangle_count),
             std::bit_cast<std::array<int8_t, 3>>(bounds.cone_axis_s8),
             bounds.cone_cutoff_s8,
-            std::to_array(bounds.center),
-            bounds.radius};
+            {bounds.center[0] * unit, bounds.center[1] * unit, bounds.center[2] * unit},
+            bounds.radius * unit};
 }
 
 Part build_part(const sp::View<Triangle>& triangles, std::span<const glm::vec3> all_positions,
@@ -38,6 +55,7 @@ Part build_part(const sp::View<Triangle>& triangles, std::span<const glm::vec3> 
     const Compacted local = compact(triangles, all_positions.size());
     const auto positions =
         generate(local.sources.size(), [&](size_t v) { return all_positions[local.sources[v]]; });
+    const float unit = scale_to_unit(positions);
     const sp::Array<uint32_t> indices(triangles.size() * 3);
     meshopt_optimizeVertexCache(indices.data(), local.triangles[0].data(), indices.size(), positions.size());
 
@@ -56,7 +74,8 @@ Part build_part(const sp::View<Triangle>& triangles, std::span<const glm::vec3> 
         part.meshlets.push_back(record(part, meshlet,
                                        meshopt_computeMeshletBounds(own_references.data(), own_corners.data(),
                                                                     meshlet.triangle_count, &positions[0].x,
-                                                                    positions.size(), sizeof(glm::vec3))));
+                                                                    positions.size(), sizeof(glm::vec3)),
+                                       unit));
         for (const uint32_t vertex : own_references) {
             part.references.push_back(local.sources[vertex]);
         }
