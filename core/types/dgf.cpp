@@ -56,9 +56,9 @@ void validate_dgf_block(const SpCluster& cluster) {
     require(reuse_bits <= dgf::max_reuse_bits &&
                 cluster.state.x + reuse_bits <= flags_end(cluster) - (length - 3),
             "the reuse buffer does not fit");
-    uint8_t strip[3 * dgf::max_triangles];
+    StripIndices strip;
     require(read_strip(cluster, length, strip) <= cluster.vertex_count &&
-                *std::max_element(strip, strip + length) < cluster.vertex_count,
+                *std::max_element(strip.begin(), strip.begin() + length) < cluster.vertex_count,
             "a corner is past the block's vertices");
 }
 

@@ -1,16 +1,23 @@
 // Decodes whole DGF blocks on the CPU. Walking the strip in order is several times faster there than the
-// shader's random access.
+// shader's random access. It needs Highway's headers, and uses 128-bit vectors of the baseline target.
 #pragma once
 
 #include "dgf.hpp"
 
+#include <hwy/highway.h>
+
 #include <algorithm>
+#include <array>
 
 namespace sp::dgf {
 
 namespace reading {
 
 using namespace glsl;
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// With room for whole vectors to be written and read at its end.
+using StripIndices = std::array<uint8_t, 3 * max_triangles + 16>;
 
 /// At least 57 bits from `bit` up. The culling words after the last block keep this within the stream.
 inline uint64_t bits_from(SpData block, uint32_t bit) {
@@ -40,73 +47,94 @@ inline uint32_t strip_length(const SpCluster& cluster) {
 }
 
 /// Returns the number of vertices that the strip introduces.
-inline uint32_t read_strip(const SpCluster& cluster, uint32_t length, uint8_t* strip) {
+inline uint32_t read_strip(const SpCluster& cluster, uint32_t length, StripIndices& strip) {
+    constexpr uint64_t ones = 0x0101010101010101;
     const uint32_t width = sp_dgf_reuse_width(cluster.data);
-    const uint32_t mask = sp_mask(width);
+    const uint32_t mask = (1U << width) - 1;
     uint32_t reuse_bit = cluster.state.x;
-    uint32_t next = 3;
+    uint64_t newest = 2;
     strip[0] = 0, strip[1] = 1, strip[2] = 2;
     for (uint32_t start = 3; start < length; start += 56) {
-        auto flags = static_cast<int64_t>(bits_below(cluster.data, flags_end(cluster) - (start - 3)));
-        for (uint32_t i = start, end = std::min(length, start + 56); i < end; ++i, flags <<= 1) {
-            const auto is_new = static_cast<uint32_t>(flags >> 63);
-            const auto reused = static_cast<uint32_t>(bits_from(cluster.data, reuse_bit)) & mask;
-            strip[i] = static_cast<uint8_t>((next & is_new) | (reused & ~is_new));
-            next -= is_new;
-            reuse_bit += width & ~is_new;
+        const uint32_t count = std::min(length - start, 56U);
+        const uint64_t used = ~(~uint64_t{0} >> count);
+        const uint64_t flags = bits_below(cluster.data, flags_end(cluster) - (start - 3)) & used;
+        // Eight at a time, as if all were new: one product spreads the flags over bytes, and one sums them.
+        for (uint32_t i = 0; i < count; i += 8) {
+            const uint64_t spread = (flags << i >> 56) * 0x8040201008040201 >> 7 & ones;
+            const uint64_t numbers = (spread + newest) * ones;
+            std::memcpy(&strip[start + i], &numbers, sizeof(numbers));
+            newest = numbers >> 56;
+        }
+        uint64_t reused = ~flags & used;
+        reuse_bit += std::popcount(reused) * width;
+        for (uint32_t bit = reuse_bit; reused != 0; reused &= reused - 1) {
+            bit -= width;
+            strip[start + 63 - std::countr_zero(reused)] =
+                static_cast<uint8_t>(bits_from(cluster.data, bit) & mask);
         }
     }
-    return next;
+    return static_cast<uint32_t>(newest + 1);
 }
 
 inline void read_triangles(const SpCluster& cluster, uint8_t (*triangles)[3]) {
-    uint8_t strip[3 * max_triangles];
+    StripIndices strip;
     read_strip(cluster, strip_length(cluster), strip);
 
-    // Each control's edge, as two bytes, at 16 times the control.
-    uint64_t edges = 0;
-    const uint8_t* last = strip - 1;
-    uint64_t controls = bits_below(cluster.data, block_bits) >> 2;
-    for (uint32_t t = 0; t < cluster.triangle_count; ++t, controls <<= 2) {
+    // Bytes 0 to 2 are a triangle, 3 and 4 the edge that it passed over, and 8 to 10 the next three indices.
+    alignas(16) static constexpr uint8_t shuffles[4][16] = {
+        {8, 9, 10}, {2, 1, 8, 0, 2}, {0, 2, 8, 2, 1}, {3, 4, 8}};
+    const hn::Full128<uint8_t> bytes;
+    auto state = hn::Zero(bytes);
+    const uint8_t* next = strip.data();
+    uint64_t controls = bits_from(cluster.data, block_bits - 64) >> 2;
+    for (uint32_t t = 0, count = cluster.triangle_count; t < count; ++t, controls <<= 2) {
         if (t == 32) {
             controls = bits_from(cluster.data, block_bits - 64) << 62 |
                        bits_from(cluster.data, block_bits - 128) >> 2;
         }
-        const auto shift = static_cast<uint32_t>(controls >> 62) * 16;
-        last += shift == 0 ? 3 : 1;
-        uint16_t restart = 0;
-        std::memcpy(&restart, last - 2, sizeof(restart));
-        edges |= restart;
-        const uint64_t edge = edges >> shift & 0xffff;
-        const uint64_t tip = *last;
-        const auto corners = static_cast<uint32_t>(edge | tip << 16);
-        std::memcpy(triangles[t], &corners, sizeof(corners));
-        edges = tip * 0x010000010000 | (edge & 0xff00) << 16 | (edge & 0xff) << 32 |
-                (edges << shift & 0xffff000000000000);
+        const uint64_t control = controls >> 62;
+        state = hn::TableLookupBytes(hn::ConcatLowerLower(bytes, hn::LoadU(bytes, next), state),
+                                     hn::Load(bytes, shuffles[control]));
+        hn::StoreU(hn::ResizeBitCast(hn::Full32<uint8_t>(), state), hn::Full32<uint8_t>(), triangles[t]);
+        next += 1 + 2 * static_cast<size_t>(control == restart);
     }
 }
 
+/// Four at a time, so up to three more than the block has.
 inline void read_vertices(const SpCluster& cluster, const sp_params& params, sp_cluster& out) {
+    const hn::Full128<uint64_t> longs;
+    const hn::Full128<int32_t> ints;
+    const hn::Full128<float> floats;
+    const hn::Full64<uint16_t> shorts;
     const uvec3 widths = sp_dgf_widths(cluster.data);
     const uint32_t size = widths.x + widths.y + widths.z;
-    const uvec3 masks = (uvec3(1) << widths) - 1U;
     const ivec3 anchor = sp_dgf_anchor(cluster.data);
     const float step = sp_dgf_step(cluster.data);
     const vec3 origin = sp_dgf_vector(params, sp_dgf_origin);
-    const uint32_t count = cluster.vertex_count;
-    uint32_t bit = sp_dgf_vertices_bit(cluster.data);
-    for (uint32_t v = 0; v < count; ++v, bit += size) {
-        const uint64_t bits = bits_from(cluster.data, bit);
-        out.grid[0][v] = static_cast<uint16_t>(bits & masks.x);
-        out.grid[1][v] = static_cast<uint16_t>(bits >> widths.x & masks.y);
-        out.grid[2][v] = static_cast<uint16_t>(bits >> (widths.x + widths.y) & masks.z);
-    }
-    for (uint32_t v = 0; v < count; ++v) {
-        for (int axis = 0; axis < 3; ++axis) {
-            out.positions[v][axis] =
-                static_cast<float>(anchor[axis] + out.grid[axis][v]) * step + origin[axis];
-        }
-        out.elements[v] = cluster.locator + v;
+    const SpData block = cluster.data;
+    auto elements = hn::Iota(hn::Full128<uint32_t>(), cluster.locator);
+    uint32_t bit = sp_dgf_vertices_bit(block);
+    for (uint32_t v = 0, count = cluster.vertex_count; v < count; v += 4, bit += 4 * size) {
+        const auto pair = [&](uint32_t at) {
+            return hn::Dup128VecFromValues(longs, bits_from(block, at), bits_from(block, at + size));
+        };
+        const auto low = pair(bit);
+        const auto high = pair(bit + 2 * size);
+        const auto read_axis = [&](int axis, uint32_t shift) {
+            const auto shifted = [&](auto two) {
+                return hn::BitCast(ints, hn::ShiftRightSame(two, static_cast<int>(shift)));
+            };
+            const auto offsets = hn::And(hn::ConcatEven(ints, shifted(high), shifted(low)),
+                                         hn::Set(ints, (1 << widths[axis]) - 1));
+            hn::StoreU(hn::TruncateTo(shorts, hn::BitCast(hn::Full128<uint32_t>(), offsets)), shorts,
+                       &out.grid[axis][v]);
+            const auto steps = hn::ConvertTo(floats, hn::Add(offsets, hn::Set(ints, anchor[axis])));
+            return hn::Add(hn::Mul(steps, hn::Set(floats, step)), hn::Set(floats, origin[axis]));
+        };
+        hn::StoreInterleaved3(read_axis(0, 0), read_axis(1, widths.x), read_axis(2, widths.x + widths.y),
+                              floats, out.positions[v]);
+        hn::StoreU(elements, hn::Full128<uint32_t>(), &out.elements[v]);
+        elements = hn::Add(elements, hn::Set(hn::Full128<uint32_t>(), 4));
     }
 }
 
