@@ -121,16 +121,22 @@ private:
     }
 
     Slope choose_slope() {
-        Floats exact[3] = {hn::Zero(df), hn::Zero(df), hn::Zero(df)};
+        Floats moments[3] = {hn::Zero(df), hn::Zero(df), hn::Zero(df)};
         for (uint32_t g = 0; g < groups_.count; ++g) {
             const Ints first = load(values_[groups_.starts[g]]);
             for (uint32_t v = groups_.starts[g]; v < groups_.starts[g + 1]; ++v) {
                 const Floats value = hn::ConvertTo(df, distance(first, load(values_[v])));
                 hn::Store(value, df, offsets_[v]);
                 for (int axis = 0; axis < 3; ++axis) {
-                    exact[axis] += value * hn::Set(df, basis_.weights[v][axis]);
+                    moments[axis] += value * hn::Set(df, basis_.centered[v][axis]);
                 }
             }
+        }
+        Floats exact[3];
+        for (int axis = 0; axis < 3; ++axis) {
+            const float* row = basis_.inverse[axis];
+            exact[axis] = moments[0] * hn::Set(df, row[0]) + moments[1] * hn::Set(df, row[1]) +
+                          moments[2] * hn::Set(df, row[2]);
         }
         // Rounding the slope should add little to what the exact one leaves.
         const Floats tolerance = hn::Max(spread_around(exact), hn::Set(df, 1)) * hn::Set(df, 0.5F);
@@ -162,7 +168,7 @@ private:
             for (uint32_t v = groups_.starts[g]; v < groups_.starts[g + 1]; ++v) {
                 Floats rest = hn::Load(df, offsets_[v]);
                 for (int axis = 0; axis < 3; ++axis) {
-                    rest -= slope[axis] * hn::Set(df, basis_.grid[axis][v]);
+                    rest -= slope[axis] * hn::Set(df, basis_.centered[v][axis]);
                 }
                 low = hn::Min(low, rest);
                 high = hn::Max(high, rest);

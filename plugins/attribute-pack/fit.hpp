@@ -22,9 +22,10 @@ struct Groups {
 /// The part of a least-squares fit to the positions that all fields share.
 struct Basis {
     Groups groups;
-    const uint16_t* grid[3];
-    float weights[max_vertices][3]; ///< a slope is the sum of the values times these
-    float reach;                    ///< the longest side of a group's box
+    const uint16_t* grid[3];                     ///< readable up to a multiple of 4
+    alignas(16) float centered[max_vertices][4]; ///< each vertex less its group's mean
+    float inverse[3][3];                         ///< of their covariance
+    float reach;                                 ///< the longest side of a group's box
 };
 
 /// `basis.groups` and `basis.grid` must be set.
