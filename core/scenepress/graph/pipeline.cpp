@@ -16,6 +16,29 @@ namespace fs = std::filesystem;
 
 constexpr size_t max_steps = 1000;
 constexpr size_t max_nested_pipelines = 8;
+constexpr size_t max_expanded_bytes = 4 << 20;
+
+/// Bounds the text that variables and inner pipelines multiply, which the limits on one file cannot.
+class Budget {
+public:
+    void spend(std::string_view text, const std::string& place) {
+        constexpr size_t bytes_per_value = 16;
+        spent_ += text.size() + bytes_per_value;
+        if (spent_ > max_expanded_bytes) {
+            throw Error(place +
+                        ": with its variables and inner pipelines, the pipeline is larger than 4 MiB");
+        }
+    }
+
+private:
+    size_t spent_ = 0;
+};
+
+/// What a file's values are read with.
+struct Context {
+    Variables variables;
+    Budget& budget;
+};
 
 bool is_yaml_name(const fs::path& name) {
     const std::string extension = lower_case(to_text(name.extension()));
@@ -42,8 +65,7 @@ fs::path find_pipeline(const fs::path& name, const fs::path& folder, const fs::p
         (bare ? " or shipped pipeline" + suggestion(to_text(name), {names.begin(), names.end()}) : ""));
 }
 
-const Yaml& expect_map(const Yaml& value, const std::string& what,
-                       const std::vector<std::string>& keys = {}) {
+void expect_map(const Yaml& value, const std::string& what, const std::vector<std::string>& keys = {}) {
     if (value.kind != Yaml::Kind::map && value.kind != Yaml::Kind::null) {
         value.fail(what + " must be a map, like `" + (keys.empty() ? "name" : keys.front()) + ": ...`");
     }
@@ -52,29 +74,30 @@ const Yaml& expect_map(const Yaml& value, const std::string& what,
             key->fail(what + " has no key " + ticked(key->text) + suggestion(key->text, keys));
         }
     }
-    return value;
 }
 
-Located read_text(const Yaml& value, const Variables& variables) {
+Located read_text(const Yaml& value, const Context& context) {
     // Without quotes, YAML reads `{name}` as a map.
     const bool unquoted = value.keys.size() == 1 && value.items[0]->kind == Yaml::Kind::null;
     if (value.kind != Yaml::Kind::text && !unquoted) {
         value.fail(value.kind == Yaml::Kind::null ? "a value is missing" : "expected a single value");
     }
     const std::string text = unquoted ? "{" + value.keys[0]->text + "}" : value.text;
-    return {located([&] { return value.place; }, [&] { return expand_variables(text, variables); }),
-            value.place};
+    std::string expanded =
+        located([&] { return value.place; }, [&] { return expand_variables(text, context.variables); });
+    context.budget.spend(expanded, value.place);
+    return {std::move(expanded), value.place};
 }
 
 /// A list, or one value as a list of one.
-std::vector<Located> read_texts(const Yaml* value, const Variables& variables) {
+std::vector<Located> read_texts(const Yaml* value, const Context& context) {
     std::vector<Located> texts;
     if (value && value->kind == Yaml::Kind::list) {
         for (const Yaml::Ptr& item : value->items) {
-            texts.push_back(read_text(*item, variables));
+            texts.push_back(read_text(*item, context));
         }
     } else if (value) {
-        texts.push_back(read_text(*value, variables));
+        texts.push_back(read_text(*value, context));
     }
     return texts;
 }
@@ -87,39 +110,43 @@ std::string literal(const Located& value) {
     return expand_paths(value.text, {});
 }
 
-std::vector<std::string> read_literals(const Yaml* value, const Variables& variables) {
+std::vector<std::string> read_literals(const Yaml* value, const Context& context) {
     std::vector<std::string> literals;
-    for (const Located& text : read_texts(value, variables)) {
+    for (const Located& text : read_texts(value, context)) {
         literals.push_back(literal(text));
     }
     return literals;
 }
 
-std::vector<Argument> read_arguments(const Yaml* map, const std::string& what, const Variables& variables) {
+std::vector<Argument> read_arguments(const Yaml* map, const std::string& what, const Context& context) {
     std::vector<Argument> arguments;
-    for (size_t i = 0; map && i < expect_map(*map, what).keys.size(); ++i) {
+    if (!map) {
+        return arguments;
+    }
+    expect_map(*map, what);
+    for (size_t i = 0; i < map->keys.size(); ++i) {
         const Yaml& key = *map->keys[i];
         const Yaml& value = *map->items[i];
         if (value.kind == Yaml::Kind::null) {
             key.fail(ticked(key.text) + " has no value");
         }
         arguments.push_back({{key.text, key.place}, {}, value.kind == Yaml::Kind::list, value.place});
-        for (const Located& item : read_texts(&value, variables)) {
+        for (const Located& item : read_texts(&value, context)) {
             arguments.back().items.push_back(item.text);
         }
     }
     return arguments;
 }
 
-Filter read_filter(const Yaml& value, const std::string& key, const Variables& variables) {
+Filter read_filter(const Yaml& value, const std::string& key, const Context& context) {
     const bool excludes = key == "except";
     if (value.kind != Yaml::Kind::map) {
-        const std::vector<std::string> patterns = read_literals(&value, variables);
+        const std::vector<std::string> patterns = read_literals(&value, context);
         return {excludes, patterns, patterns};
     }
     expect_map(value, ticked(key), {"mesh", "material"});
-    return {excludes, read_literals(value.find("mesh"), variables),
-            read_literals(value.find("material"), variables)};
+    return {excludes, read_literals(value.find("mesh"), context),
+            read_literals(value.find("material"), context)};
 }
 
 /// What a pipeline file takes from the one that uses it.
@@ -133,10 +160,12 @@ struct Scope {
     std::vector<fs::path> callers;
 };
 
-Variables read_variables(const Yaml& root, const fs::path& folder, const std::vector<Argument>& given) {
+Variables read_variables(const Yaml& root, const fs::path& folder, const std::vector<Argument>& given,
+                         Budget& budget) {
     const Variables built_in{{"pipeline.dir", folder.empty() ? "." : escape_braces(to_text(folder))}};
     Variables variables;
-    for (const Argument& declared : read_arguments(root.find("variables"), "`variables`", built_in)) {
+    for (const Argument& declared :
+         read_arguments(root.find("variables"), "`variables`", {built_in, budget})) {
         const std::string& name = declared.name.text;
         if (name == "input" || name == "output" || name.find_first_of(".={}") != std::string::npos) {
             throw Error(declared.name.place + ": a variable cannot be named " + ticked(name));
@@ -156,7 +185,7 @@ Variables read_variables(const Yaml& root, const fs::path& folder, const std::ve
 }
 
 /// Gives each node its `id` or its name. Nodes that would share a name become "name#1", "name#2" and so on.
-std::vector<Located> name_nodes(const Yaml& nodes, const Variables& variables) {
+std::vector<Located> name_nodes(const Yaml& nodes, const Context& context) {
     std::vector<Located> ids;
     std::map<std::string, size_t> uses;
     std::set<std::string> given;
@@ -166,7 +195,7 @@ std::vector<Located> name_nodes(const Yaml& nodes, const Variables& variables) {
             node->fail("a node needs `use`");
         }
         const Yaml* id = node->find("id");
-        const Located written = read_text(id ? *id : *node->find("use"), variables);
+        const Located written = read_text(id ? *id : *node->find("use"), context);
         std::string name = literal(written);
         if (id && (name.empty() || name.find_first_of("/#=") != std::string::npos)) {
             id->fail("an id cannot be empty or hold `/`, `#` or `=`");
@@ -217,7 +246,8 @@ private:
         }
         const size_t dot = text.rfind('.', equals);
         const size_t start = dot == std::string::npos ? 0 : dot + 1;
-        const std::string value = read_text({Yaml::Kind::text, place, text.substr(equals + 1)}, {}).text;
+        const std::string value =
+            read_text({Yaml::Kind::text, place, text.substr(equals + 1)}, {{}, budget_}).text;
         settings_[text.substr(0, start > 0 ? dot : 0)].push_back(
             {{text.substr(start, equals - start), place}, {value}, false, place});
     }
@@ -257,24 +287,28 @@ private:
     Located add_file(const fs::path& file, Scope scope) {
         scope.callers.push_back(file);
         pipeline_.files.push_back(file);
-        return add_document(*parse_yaml(map_file(file).text(), to_text(file)), file.parent_path(), scope);
+        const Buffer bytes = map_file(file);
+        const Yaml::Ptr root = parse_yaml(bytes.text(), to_text(file));
+        budget_.spend(bytes.text(), to_text(file));
+        return add_document(*root, file.parent_path(), scope);
     }
 
     /// Returns the id of the step that gives the result.
     Located add_document(const Yaml& root, const fs::path& folder, const Scope& scope) {
-        const Yaml* nodes = expect_map(root, "a pipeline", {"nodes", "variables", "plugins"}).find("nodes");
+        expect_map(root, "a pipeline", {"nodes", "variables", "plugins"});
+        const Yaml* nodes = root.find("nodes");
         if (!nodes || nodes->kind != Yaml::Kind::list || nodes->items.empty()) {
             (nodes ? *nodes : root).fail("a pipeline needs `nodes`, a list like `- use: import`");
         }
-        const Variables variables = read_variables(root, folder, scope.arguments);
-        for (const std::string& plugin : read_literals(root.find("plugins"), variables)) {
+        const Context context{read_variables(root, folder, scope.arguments, budget_), budget_};
+        for (const std::string& plugin : read_literals(root.find("plugins"), context)) {
             pipeline_.plugins.push_back(fs::absolute(folder / to_path(plugin)).lexically_normal());
         }
-        const std::vector<Located> ids = name_nodes(*nodes, variables);
+        const std::vector<Located> ids = name_nodes(*nodes, context);
         std::vector<Located> above = scope.inputs;
         std::optional<Located> exported;
         for (size_t i = 0; i < ids.size(); ++i) {
-            Step step = read_step(*nodes->items[i], ids[i], above, scope, variables);
+            Step step = read_step(*nodes->items[i], ids[i], above, scope, context);
             above = {step.id};
             if (step.use.text == "import" && !scope.inputs.empty() && !has_path(step)) {
                 step = {.id = step.id, .from = scope.inputs};
@@ -293,27 +327,43 @@ private:
     }
 
     Step read_step(const Yaml& node, const Located& id, const std::vector<Located>& above, const Scope& scope,
-                   const Variables& variables) {
-        const Located use = read_text(*node.find("use"), variables);
+                   const Context& context) {
+        const Located use = read_text(*node.find("use"), context);
         if (use.text.empty()) {
             node.fail("`use` is empty");
         }
+        spend_on_inherited(scope, node.place);
         Step step{.id = {scope.prefix + id.text, id.place},
                   .use = {literal(use), use.place},
                   .from = node.find("from") ? std::vector<Located>() : above,
                   .chained = !node.find("from"),
-                  .arguments = read_arguments(node.find("with"), "`with`", variables),
+                  .arguments = read_arguments(node.find("with"), "`with`", context),
                   .filters = scope.filters};
-        for (const Located& source : read_texts(node.find("from"), variables)) {
+        for (const Located& source : read_texts(node.find("from"), context)) {
             step.from.push_back({scope.prefix + literal(source), source.place});
+            budget_.spend(scope.prefix, source.place);
         }
         for (const char* key : {"only", "except"}) {
             if (const Yaml* filter = node.find(key)) {
-                step.filters.push_back(read_filter(*filter, key, variables));
+                step.filters.push_back(read_filter(*filter, key, context));
             }
         }
         take_settings(step.id.text, step.arguments);
         return step;
+    }
+
+    /// Each step of an inner pipeline may hold a copy of these.
+    void spend_on_inherited(const Scope& scope, const std::string& place) {
+        budget_.spend(scope.prefix, place);
+        for (const Located& input : scope.inputs) {
+            budget_.spend(input.text, place);
+        }
+        for (const Filter& filter : scope.filters) {
+            for (const auto* patterns : {&filter.meshes, &filter.materials}) {
+                std::ranges::for_each(*patterns,
+                                      [&](const std::string& text) { budget_.spend(text, place); });
+            }
+        }
     }
 
     Located add_nested(const Step& step, const fs::path& folder, const Scope& outer) {
@@ -339,6 +389,7 @@ private:
     bool in_memory_;
     /// By id; variables are under the empty one.
     std::map<std::string, std::vector<Argument>> settings_;
+    Budget budget_;
     Pipeline pipeline_;
 };
 

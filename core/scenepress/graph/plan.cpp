@@ -9,6 +9,8 @@
 namespace scenepress {
 namespace {
 
+constexpr size_t max_faults = 20;
+
 struct Trait {
     std::string producer;
     /// False if some primitives were left out, which another node of the same kind may then take.
@@ -29,6 +31,11 @@ public:
         for (const Step& step : pipeline_.steps) {
             visit(step);
         }
+        if (enough_faults()) {
+            faults_.resize(max_faults);
+            faults_.push_back(plan_.name + ": only the first " + std::to_string(max_faults) +
+                              " mistakes are listed");
+        }
         if (!faults_.empty()) {
             throw Error(join(faults_, "\n"));
         }
@@ -42,11 +49,17 @@ private:
     /// Empty where a fault has been reported, so that one fault does not cause others.
     using Index = std::optional<size_t>;
 
+    /// The search for near names takes time, so a file full of mistakes is not checked to its end.
+    bool enough_faults() const { return faults_.size() >= max_faults; }
+
     void fault(const std::string& place, const Step& step, const std::string& cause) {
         faults_.push_back(place + ": " + step.id.text + ": " + cause);
     }
 
     Index resolve(const Located& id) {
+        if (enough_faults()) {
+            return {};
+        }
         const auto found = steps_.find(id.text);
         if (found == steps_.end()) {
             faults_.push_back(
@@ -65,7 +78,7 @@ private:
     }
 
     Index visit(const Step& step) {
-        if (!visited_.contains(&step)) {
+        if (!visited_.contains(&step) && !enough_faults()) {
             visiting_.push_back(step.id.text);
             const Index index = step.use.text.empty() ? add_alias(step) : add_node(step);
             visited_[&step] = index;

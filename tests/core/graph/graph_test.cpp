@@ -154,6 +154,36 @@ TEST(PipelineFaults, InputPastTheLimitsIsRefused) {
     EXPECT_HOLDS(error_of([&] { load_pipeline(file); }), "self.yaml uses itself");
 }
 
+TEST(PipelineFaults, VariablesAndInnerPipelinesCannotMultiplyTheText) {
+    const auto list = [](size_t count, const std::string& item) {
+        return "[" + join(Texts(count, item), ",") + "]";
+    };
+    const test::TempDir dir;
+    const auto use = [&](const char* name, const std::string& yaml) {
+        return "use: '" + dir.write(name, yaml).string() + "'";
+    };
+    for (const std::string& yaml : {
+             "variables: {v: " + std::string(8000, 'x') +
+                 "}\nnodes: [{use: weld, only: " + list(1000, "'{v}'") + "}]",
+             "nodes: " +
+                 list(9, "{" + use("long.yaml", "nodes: [{use: weld}] " + std::string(500000, '#')) + "}"),
+             "nodes: [{" + use("many.yaml", "nodes: " + list(900, "{use: weld}")) +
+                 ", only: " + list(1000, "a") + "}]",
+         }) {
+        EXPECT_HOLDS(fault_of(yaml), "the pipeline is larger than 4 MiB");
+    }
+    std::string inner = "use: weld";
+    for (const char* name :
+         {"1.yaml", "2.yaml", "3.yaml", "4.yaml", "5.yaml", "6.yaml", "7.yaml", "8.yaml", "9.yaml"}) {
+        inner = use(name, "nodes: [{" + inner + "}]");
+    }
+    EXPECT_HOLDS(fault_of("nodes: [{" + inner + "}]"), "pipelines nest more than 8 deep");
+
+    const std::string faults = fault_of("nodes: [{use: merge, from: " + list(1000, "absent") + "}]");
+    EXPECT_EQ(std::ranges::count(faults, '\n'), 20);
+    EXPECT_TRUE(faults.ends_with("p.yaml: only the first 20 mistakes are listed"));
+}
+
 TEST(Pipeline, ReadsFilesAsWindowsSavesThem) {
     EXPECT_EQ(
         visits_of("\xef\xbb\xbfnodes:\r\n  - use: visit\r\n    only: mesh1\r\n    with:\r\n      tag: é\r\n"),
