@@ -3,7 +3,7 @@
 #include "support/hills.hpp"
 #include "support/run.hpp"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <sstream>
 
@@ -11,8 +11,9 @@ namespace scenepress::test {
 namespace {
 
 namespace fs = std::filesystem;
+using namespace testing;
 
-class Install : public testing::Test {
+class Install : public Test {
 protected:
     void SetUp() override {
         const Outcome outcome = run_program({CMAKE, "--install", build_dir(), "--prefix", root / "first"});
@@ -25,6 +26,7 @@ protected:
     std::string shell(const std::string& script) const {
         const Outcome outcome =
             run_program({"env", "PREFIX=" + prefix.string(), "CC=" CC, "CXX=" CXX, "CMAKE_GENERATOR=Ninja",
+                         "SOURCE=" + source_dir().string(), "LIBRARIES=" LIBRARIES,
                          "SCENEPRESS_CACHE=" + (root / "cache").string(), "bash", "-euc",
                          "exec 2>&1; PATH=\"$PREFIX/bin:$PATH\"\n" + script},
                         dir.path());
@@ -58,6 +60,16 @@ protected:
     TempDir dir;
     fs::path prefix = root / "moved é";
 };
+
+TEST_F(Install, TheInstallPageRuns) {
+    follow("install.md");
+    const std::string linked = shell("ldd unpacked/bin/* unpacked/lib/scenepress/{,readers/}*.so");
+    EXPECT_HOLDS(linked, "/unpacked/bin/../lib/libtbb.so");
+    EXPECT_THAT(linked, Not(AnyOf(HasSubstr(LIBRARIES), HasSubstr("not found"))));
+    EXPECT_THAT(shell("readelf -d unpacked/bin/* unpacked/lib/scenepress/*.so"), Not(HasSubstr(LIBRARIES)));
+    EXPECT_THAT(read_text(dir / "lean/CMakeCache.txt"),
+                Not(ContainsRegex("assimp_DIR|Vulkan_|shaderc_|glfw3_DIR|imgui_DIR|GTest_DIR")));
+}
 
 TEST_F(Install, TheCommandLinePageRuns) {
     EXPECT_HOLDS(follow("cli.md"), "2 done, 0 failed");
