@@ -40,7 +40,8 @@ std::string size_table(const Report& report, const SceneReport& output) {
     }
     rows.push_back(size_row(sum("geometry", changes), output.triangles));
     return (output.path.empty() ? output.node : to_text(output.path)) + ": " + count_text(output.triangles) +
-           " triangles, " + count_text(output.file_bytes) + " bytes on disk\n" + table(rows) + "\n";
+           (output.triangles == 1 ? " triangle, " : " triangles, ") + count_text(output.file_bytes) +
+           " bytes on disk\n" + table(rows) + "\n";
 }
 
 std::string error_table(const Report& report) {

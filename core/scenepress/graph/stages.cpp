@@ -95,13 +95,12 @@ class PrimitiveStage {
 public:
     PrimitiveStage(std::span<ActiveNode* const> nodes, const Scene& scene)
         : nodes_(nodes), document_only_(scene), work_(nodes.size()) {
-        for (size_t i = 0; i < nodes.size(); ++i) {
+        for (ActiveNode* node : nodes) {
             const Stopwatch watch;
-            note_empty_selection(*nodes[i], scene);
-            prepared_.push_back(
-                located([&] { return nodes[i]->planned().id; },
-                        [&] { return prepare_node(nodes[i]->declaration(), *nodes[i], scene); }));
-            nodes[i]->report().seconds += watch.seconds();
+            note_empty_selection(*node, scene);
+            prepared_.push_back(located([&] { return node->planned().id; },
+                                        [&] { return prepare_node(node->declaration(), *node, scene); }));
+            node->report().seconds += watch.seconds();
         }
         std::ranges::fill(document_only_.primitives,
                           std::make_shared<const Primitive>(nodes[0]->registry().types()));

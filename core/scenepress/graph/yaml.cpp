@@ -31,7 +31,7 @@ void apply_merge_key(Yaml& map) {
         return;
     }
     const auto item = map.items.begin() + (key - map.keys.begin());
-    const Yaml::Ptr merged = *item;
+    const Yaml::Ptr merged = std::move(*item);
     map.items.erase(item);
     map.keys.erase(key);
     for (const Yaml::Ptr& other : merged->kind == Yaml::Kind::list ? merged->items : std::vector{merged}) {

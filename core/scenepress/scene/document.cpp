@@ -32,6 +32,7 @@ double largest_scale(const boost::json::value& value, uint32_t set) {
     double largest = 0;
     if (const auto* object = value.if_object()) {
         for (const auto& [key, child] : *object) {
+            // NOLINTNEXTLINE(readability-container-contains): strings have it only from C++23
             if (key.find("Texture") != std::string_view::npos && member(child, "index").is_number()) {
                 const auto& transform = member(member(child, "extensions"), "KHR_texture_transform");
                 if (number(member(transform, "texCoord"), number(member(child, "texCoord"), 0)) == set) {

@@ -65,7 +65,7 @@ public:
         Buffer floats(host->read_floats(view_, name.c_str(), &components));
         if (!std::is_same_v<T, float> && components * sizeof(float) != sizeof(T)) {
             throw Error(name + " has " + std::to_string(components) + " components, not " +
-                        std::to_string(sizeof(T) / sizeof(float)));
+                        std::to_string(sizeof(T) / sizeof(float))); // NOLINT(bugprone-sizeof-expression)
         }
         return View<T>(std::move(floats));
     }
