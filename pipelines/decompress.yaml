@@ -4,7 +4,5 @@ nodes:
   - use: decode
   - use: weld # DGF repeats a vertex in each block that uses it
     with: {keep_degenerate: true}
-  - use: weld # joins the copies that neighbouring clusters held
-    with: {keep_degenerate: true}
   - use: decode-textures
   - use: export

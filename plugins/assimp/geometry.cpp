@@ -1,7 +1,5 @@
 #include "geometry.hpp"
 
-#include <glm/glm.hpp>
-
 #include <array>
 #include <atomic>
 
@@ -29,15 +27,6 @@ std::span<const aiFace> faces_of(const aiMesh& mesh) {
     return {mesh.mFaces, mesh.mFaces ? mesh.mNumFaces : 0};
 }
 
-/// Zero for a vector that has no direction. One that is already of unit length keeps its bits.
-glm::vec3 unit(glm::vec3 v) {
-    if (std::abs(glm::dot(v, v) - 1) < 1e-4f) {
-        return v;
-    }
-    const double length = glm::length(glm::dvec3(v));
-    return length > 0 && std::isfinite(length) ? glm::vec3(glm::dvec3(v) / length) : glm::vec3(0);
-}
-
 /// Gives each zero normal the direction of its first face that has one.
 void repair_normals(const sp::Call& call, const aiMesh& mesh, std::span<glm::vec3> normals) {
     const glm::vec3 zero(0);
@@ -46,11 +35,11 @@ void repair_normals(const sp::Call& call, const aiMesh& mesh, std::span<glm::vec
         const auto corner = [&](size_t i) { return to_glm(mesh.mVertices[face.mIndices[i]]); };
         for (const unsigned index : std::span(face.mIndices, face.mNumIndices)) {
             if (face.mNumIndices == 3 && normals[index] == zero) {
-                normals[index] = unit(glm::cross(corner(1) - corner(0), corner(2) - corner(0)));
+                normals[index] = face_normal(corner(0), corner(1), corner(2));
             }
         }
     }
-    std::ranges::replace(normals, zero, glm::vec3(0, 1, 0));
+    std::ranges::replace(normals, zero, last_resort_normal);
 }
 
 sp::Array<glm::vec3> convert_normals(const sp::Call& call, const aiMesh& mesh) {
@@ -234,15 +223,31 @@ void set_attributes(const sp::Call& call, const aiMesh& mesh, sp::Primitive& pri
     set_morph_targets(mesh, normals, primitive);
 }
 
-sp::Buffer indices_of(std::span<const aiFace> faces, unsigned corners, size_t count) {
-    const sp::Array<uint32_t> indices(count * corners);
-    uint32_t* next = indices.data();
+/// The indices of the faces with 1, 2 and 3 corners. Most meshes have only triangles, which take one pass.
+std::array<sp::Buffer, 3> sort_faces(const sp::Call& call, std::span<const aiFace> faces) {
+    std::atomic<bool> is_mixed = false;
+    const auto triangles = generate(faces.size(), [&](size_t i) {
+        const aiFace& face = faces[i];
+        if (face.mNumIndices != 3) {
+            is_mixed.store(true, std::memory_order_relaxed);
+            return glm::uvec3(0);
+        }
+        return glm::uvec3(face.mIndices[0], face.mIndices[1], face.mIndices[2]);
+    });
+    if (!is_mixed) {
+        return {{{}, {}, triangles.buffer()}};
+    }
+    std::array<std::vector<uint32_t>, 3> lists;
+    size_t others = 0;
     for (const aiFace& face : faces) {
-        for (unsigned i = 0; face.mNumIndices == corners && i < corners; ++i) {
-            *next++ = face.mIndices[i];
+        if (face.mNumIndices == 0 || face.mNumIndices > 3) {
+            ++others;
+        } else {
+            std::copy_n(face.mIndices, face.mNumIndices, std::back_inserter(lists[face.mNumIndices - 1]));
         }
     }
-    return indices.buffer();
+    call.note("faces that could not be triangulated were left out", others);
+    return {sp::Buffer::copy_of(lists[0]), sp::Buffer::copy_of(lists[1]), sp::Buffer::copy_of(lists[2])};
 }
 
 } // namespace
@@ -261,19 +266,15 @@ Geometry convert_geometry(const sp::Call& call, const aiMesh& mesh, std::span<co
         result.uses_rest_joint = set_weights(gather_influences(mesh, joints), rest_joint, vertices);
     }
 
-    std::array<size_t, 4> face_counts{}; // by corners; at 0, faces that are none of the three kinds
-    for (const aiFace& face : faces_of(mesh)) {
-        ++face_counts[face.mNumIndices > 3 ? 0 : face.mNumIndices];
-    }
-    call.note("faces that could not be triangulated were left out", face_counts[0]);
+    const auto indices = sort_faces(call, faces_of(mesh));
     for (const auto& [corners, mode] :
          {std::pair<unsigned, uint32_t>{3, SP_TRIANGLES}, {2, lines}, {1, points}}) {
-        if (face_counts[corners] > 0) {
+        if (indices[corners - 1].size() > 0) {
             sp::Primitive& primitive = result.primitives.emplace_back(call.create_primitive(mode));
             for (const sp::Stream& stream : vertices.streams()) {
                 primitive.set(stream);
             }
-            primitive.set_indices(indices_of(faces_of(mesh), corners, face_counts[corners]));
+            primitive.set_indices(indices[corners - 1]);
         }
     }
     if (faces_of(mesh).empty()) {

@@ -1,75 +1,38 @@
 #include "convert.hpp"
 #include "files.hpp"
-#include "losses.hpp"
+#include "ply.hpp"
+#include "stl.hpp"
 #include "units.hpp"
+#include "warnings.hpp"
 
 #include <assimp/Importer.hpp>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <boost/json/serialize.hpp>
 
+#include <atomic>
 #include <sstream>
 
 namespace formats {
-
-size_t Conversion::add(std::string_view list, json::object item) {
-    json::array& items = document.emplace(list, json::array()).first->value().as_array();
-    items.push_back(std::move(item));
-    return items.size() - 1;
-}
-
-size_t Conversion::find_or_add(std::string_view list, json::object item) {
-    const auto [entry, is_new] = indices_by_text.try_emplace(std::string(list) + json::serialize(item));
-    if (is_new) {
-        entry->second = add(list, std::move(item));
-    }
-    return entry->second;
-}
-
-size_t Conversion::add_child(size_t parent, json::object node) {
-    const size_t child = add("nodes", std::move(node));
-    item("nodes", parent).emplace("children", json::array()).first->value().as_array().emplace_back(child);
-    return child;
-}
-
-size_t Conversion::add_view(sp::Buffer bytes) {
-    views.push_back(std::move(bytes));
-    return add("bufferViews", {});
-}
-
-size_t Conversion::add_accessor(std::span<const float> values, const char* type, size_t components) {
-    return add("accessors", {{"bufferView", add_view(sp::Buffer::copy_of(values))},
-                             {"componentType", static_cast<int>(SP_FLOAT)},
-                             {"count", values.size() / components},
-                             {"type", type}});
-}
-
-json::object& Conversion::item(std::string_view list, size_t index) {
-    return document.at(list).at(index).as_object();
-}
-
-void Conversion::use_extension(std::string_view name) {
-    json::array& used = document.emplace("extensionsUsed", json::array()).first->value().as_array();
-    if (std::ranges::find(used, json::value(name)) == used.end()) {
-        used.emplace_back(name);
-    }
-}
-
 namespace {
 
 /// Returns whether the mesh has polygons. Assimp's own validation would refuse point clouds.
 bool check_faces(const aiMesh& mesh) {
-    bool polygons = false;
-    for (const aiFace& face : std::span(mesh.mFaces, mesh.mFaces ? mesh.mNumFaces : 0)) {
-        polygons |= face.mNumIndices > 3;
-        for (const unsigned index : std::span(face.mIndices, face.mNumIndices)) {
-            if (index >= mesh.mNumVertices) {
-                throw sp::Error("mesh \"" + text_of(view_of(mesh.mName)) + "\": index " +
-                                std::to_string(index) + " is past its " + std::to_string(mesh.mNumVertices) +
-                                " vertices");
+    std::atomic<bool> polygons = false;
+    sp::parallel_for(mesh.mFaces ? mesh.mNumFaces : 0, 1 << 15, [&](size_t begin, size_t end) {
+        for (const aiFace& face : std::span(mesh.mFaces + begin, end - begin)) {
+            if (face.mNumIndices > 3) {
+                polygons.store(true, std::memory_order_relaxed);
+            }
+            for (const unsigned index : std::span(face.mIndices, face.mNumIndices)) {
+                if (index >= mesh.mNumVertices) {
+                    throw sp::Error("mesh \"" + text_of(view_of(mesh.mName)) + "\": index " +
+                                    std::to_string(index) + " is past its " +
+                                    std::to_string(mesh.mNumVertices) + " vertices");
+                }
             }
         }
-    }
+    });
     return polygons;
 }
 
@@ -108,16 +71,18 @@ bool is_ambiguous(const aiScene& scene, const std::vector<std::string>& names) {
     return refers && std::set(names.begin(), names.end()).size() < names.size();
 }
 
-sp::Scene convert(Conversion conversion) {
+void add_scene(Conversion& conversion) {
     conversion.document["asset"] = {{"version", "2.0"}};
     add_nodes(conversion,
               to_metres_y_up(conversion.call, conversion.source, conversion.scene, conversion.extension));
     add_animations(conversion);
+}
+
+sp::Scene finish(const Conversion& conversion) {
     if (conversion.primitives.empty() && !conversion.document.contains("animations") &&
         !conversion.scene.HasCameras() && !conversion.scene.HasLights()) {
         throw sp::Error("found no geometry, animation, camera or light in it");
     }
-
     sp::Scene result = conversion.call.create_scene(json::serialize(conversion.document));
     for (size_t i = 0; i < conversion.views.size(); ++i) {
         result.set_view(i, conversion.views[i]);
@@ -128,32 +93,52 @@ sp::Scene convert(Conversion conversion) {
     return result;
 }
 
+sp::Scene scene_of_stl(const sp::Call& call, const sp::Source& source, sp::Primitive primitive,
+                       const std::string& name) {
+    aiScene empty;
+    empty.mRootNode = new aiNode(name);
+    Conversion conversion{call, source, empty, "stl"};
+    add_scene(conversion);
+    const size_t material =
+        conversion.add("materials", {{"pbrMetallicRoughness", json::object{{"metallicFactor", 0}}}});
+    conversion.item("nodes", conversion.nodes.begin()->second)["mesh"] =
+        conversion.add("meshes", {{"name", text_of(name)},
+                                  {"primitives", json::array(1, json::object{{"material", material}})}});
+    conversion.primitives.push_back(std::move(primitive));
+    return finish(conversion);
+}
+
 sp::Scene read(const sp::Call& call, const sp::Source& source) {
-    Assimp::Importer importer;
-    auto* files = new SourceFiles(source);
-    importer.SetIOHandler(files); // takes it over
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
-    const std::string extension = extension_of(files->input_name());
+    auto owned_files = std::make_unique<SourceFiles>(source);
+    const SourceFiles& files = *owned_files;
+    const std::string extension = extension_of(files.input_name());
+    if (extension == "ply") {
+        check_ply(call, files.input().text());
+    } else if (auto stl = extension == "stl" ? read_plain_stl(call, files.input().text()) : std::nullopt) {
+        return scene_of_stl(call, source, std::move(*stl), files.input_name());
+    }
 
     WarningNotes warnings(call);
-    const aiScene* scene = &load(importer, *files);
+    Assimp::Importer importer;
+    importer.SetIOHandler(owned_files.release());
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
+    const aiScene* scene = &load(importer, files);
     std::vector<std::string> labels;
     if (extension == "dae" || extension == "zae") {
         // Collada's ids are unique and its names need not be. Then link by the first and show the second.
         collect_names(*scene->mRootNode, labels);
         if (is_ambiguous(*scene, labels)) {
             importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, false);
-            scene = &load(importer, *files);
+            scene = &load(importer, files);
         }
     }
-    for (const std::string& name : files->missing()) {
+    for (const std::string& name : files.missing()) {
         call.note("file not found: " + text_of(name));
     }
-    if (extension == "ply") {
-        note_unread_ply_properties(call, files->input().text());
-    }
-    return convert({call, source, *scene, extension, std::move(labels)});
+    Conversion conversion{call, source, *scene, extension, std::move(labels)};
+    add_scene(conversion);
+    return finish(conversion);
 }
 
 /// All that Assimp reads but glTF, which it would damage.

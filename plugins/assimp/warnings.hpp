@@ -1,4 +1,3 @@
-// Names in the report what Assimp leaves out before we see the scene.
 #pragma once
 
 #include <scenepress/sdk.hpp>
@@ -22,7 +21,5 @@ private:
     WarningNotes* outer_;
     std::set<std::string> shown_;
 };
-
-void note_unread_ply_properties(const sp::Call& call, std::string_view file);
 
 } // namespace formats

@@ -1,0 +1,71 @@
+#include "stl.hpp"
+
+#include "geometry.hpp"
+
+#include <array>
+#include <atomic>
+#include <cstring>
+
+namespace formats {
+namespace {
+
+constexpr size_t header_size = 84;
+constexpr size_t facet_size = 50;
+
+struct Facet {
+    glm::vec3 normal;
+    std::array<glm::vec3, 3> corners;
+};
+
+} // namespace
+
+std::optional<sp::Primitive> read_plain_stl(const sp::Call& call, std::string_view file) {
+    uint32_t count = 0;
+    if (file.size() > header_size) {
+        std::memcpy(&count, &file[header_size - sizeof(count)], sizeof(count));
+    }
+    if (count == 0 || count > UINT32_MAX / 3 || file.size() != header_size + facet_size * count ||
+        file.substr(0, header_size).find("COLOR=") != std::string_view::npos) {
+        return std::nullopt;
+    }
+
+    const sp::Array<glm::vec3> positions(size_t{3} * count);
+    const sp::Array<glm::vec3> normals(positions.size());
+    const sp::Array<uint32_t> indices(positions.size());
+    std::atomic<bool> has_colours = false;
+    std::atomic<size_t> repaired = 0;
+    sp::parallel_for(count, 1 << 14, [&](size_t begin, size_t end) {
+        size_t zeros = 0;
+        for (size_t i = begin; i < end; ++i) {
+            const char* bytes = &file[header_size + facet_size * i];
+            Facet facet;
+            std::memcpy(&facet, bytes, sizeof(facet));
+            if (bytes[facet_size - 1] & 0x80) {
+                has_colours.store(true, std::memory_order_relaxed);
+            }
+            glm::vec3 normal = unit(facet.normal);
+            if (normal == glm::vec3(0)) {
+                zeros += 3;
+                normal = face_normal(facet.corners[0], facet.corners[1], facet.corners[2]);
+            }
+            for (size_t vertex = 3 * i; vertex < 3 * i + 3; ++vertex) {
+                positions[vertex] = facet.corners[vertex - 3 * i];
+                normals[vertex] = normal == glm::vec3(0) ? last_resort_normal : normal;
+                indices[vertex] = static_cast<uint32_t>(vertex);
+            }
+        }
+        repaired += zeros;
+    });
+    if (has_colours) {
+        return std::nullopt;
+    }
+
+    call.note("zero normals repaired", repaired);
+    sp::Primitive primitive = call.create_primitive();
+    primitive.set_floats("POSITION", positions);
+    primitive.set_floats("NORMAL", normals);
+    primitive.set_indices(indices.buffer());
+    return primitive;
+}
+
+} // namespace formats

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <scenepress/sdk.hpp>
+
+namespace formats {
+
+/// Reads a binary STL file without colours straight into streams, since large scans spend most of their time
+/// in Assimp's allocation of each face. Gives nothing for any other file.
+std::optional<sp::Primitive> read_plain_stl(const sp::Call& call, std::string_view file);
+
+} // namespace formats
