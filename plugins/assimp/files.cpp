@@ -86,11 +86,13 @@ sp::Buffer open_reference(const sp::Source& source, std::string reference) {
     return {};
 }
 
-SourceFiles::SourceFiles(const sp::Source& source) : source_(source) {
+std::string name_of(const sp::Source& source) {
     const std::u8string name = to_path(source.path()).filename().u8string();
-    input_name_.assign(name.begin(), name.end());
-    input_ = as_utf8(source.open(), input_name_);
+    return {name.begin(), name.end()};
 }
+
+SourceFiles::SourceFiles(const sp::Source& source)
+    : source_(source), input_name_(name_of(source)), input_(as_utf8(source.open(), input_name_)) {}
 
 sp::Buffer SourceFiles::find(const std::string& name) const {
     if (name == input_name_) {

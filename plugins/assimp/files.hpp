@@ -14,6 +14,9 @@ std::string text_of(std::string_view bytes);
 /// In lower case and without its dot.
 std::string extension_of(std::string_view path);
 
+/// Without its folder.
+std::string name_of(const sp::Source& source);
+
 /// Opens a file that the input refers to. Exporters often write a path of their own machine, so its ever
 /// shorter tails are tried too. Empty if there is no such file; throws if there is one that may not be read.
 sp::Buffer open_reference(const sp::Source& source, std::string reference);

@@ -14,7 +14,7 @@ glm::vec3 to_glm(const aiVector3D& v) {
 
 template <class Make>
 auto generate(size_t count, const Make& make) {
-    const sp::Array<decltype(make(0))> values(count);
+    sp::Array<decltype(make(0))> values(count);
     sp::parallel_for(count, grain, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) {
             values[i] = make(i);

@@ -1,5 +1,6 @@
 #include "convert.hpp"
 #include "files.hpp"
+#include "isolation.hpp"
 #include "ply.hpp"
 #include "stl.hpp"
 #include "units.hpp"
@@ -47,6 +48,10 @@ const aiScene& load(Assimp::Importer& importer, const SourceFiles& files) {
                                [](const aiMesh* mesh) { return check_faces(*mesh); }) > 0) {
         scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
     }
+    if (!scene && std::string_view(importer.GetErrorString()).ends_with(std::bad_alloc().what())) {
+        throw sp::Error(
+            "Assimp ran out of the memory allowed for a file of this size; it is probably damaged");
+    }
     if (!scene) {
         throw sp::Error(text_of(importer.GetErrorString()));
     }
@@ -78,23 +83,17 @@ void add_scene(Conversion& conversion) {
     add_animations(conversion);
 }
 
-sp::Scene finish(const Conversion& conversion) {
+SceneParts finish(Conversion& conversion) {
     if (conversion.primitives.empty() && !conversion.document.contains("animations") &&
         !conversion.scene.HasCameras() && !conversion.scene.HasLights()) {
         throw sp::Error("found no geometry, animation, camera or light in it");
     }
-    sp::Scene result = conversion.call.create_scene(json::serialize(conversion.document));
-    for (size_t i = 0; i < conversion.views.size(); ++i) {
-        result.set_view(i, conversion.views[i]);
-    }
-    for (size_t i = 0; i < conversion.primitives.size(); ++i) {
-        result.set_primitive(i, conversion.primitives[i]);
-    }
-    return result;
+    return {json::serialize(conversion.document), std::move(conversion.views),
+            std::move(conversion.primitives)};
 }
 
-sp::Scene scene_of_stl(const sp::Call& call, const sp::Source& source, sp::Primitive primitive,
-                       const std::string& name) {
+SceneParts scene_of_stl(const sp::Call& call, const sp::Source& source, sp::Primitive primitive) {
+    const std::string name = name_of(source);
     aiScene empty;
     empty.mRootNode = new aiNode(name);
     Conversion conversion{call, source, empty, "stl"};
@@ -108,19 +107,16 @@ sp::Scene scene_of_stl(const sp::Call& call, const sp::Source& source, sp::Primi
     return finish(conversion);
 }
 
-sp::Scene read(const sp::Call& call, const sp::Source& source) {
+SceneParts import_with(Assimp::Importer& importer, const sp::Call& call, const sp::Source& source) {
     auto owned_files = std::make_unique<SourceFiles>(source);
     const SourceFiles& files = *owned_files;
+    importer.SetIOHandler(owned_files.release());
     const std::string extension = extension_of(files.input_name());
     if (extension == "ply") {
         check_ply(call, files.input().text());
-    } else if (auto stl = extension == "stl" ? read_plain_stl(call, files.input().text()) : std::nullopt) {
-        return scene_of_stl(call, source, std::move(*stl), files.input_name());
     }
 
     WarningNotes warnings(call);
-    Assimp::Importer importer;
-    importer.SetIOHandler(owned_files.release());
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
     const aiScene* scene = &load(importer, files);
@@ -139,6 +135,28 @@ sp::Scene read(const sp::Call& call, const sp::Source& source) {
     Conversion conversion{call, source, *scene, extension, std::move(labels)};
     add_scene(conversion);
     return finish(conversion);
+}
+
+SceneParts read_parts(const sp::Call& call, const sp::Source& source) {
+    if (extension_of(source.path()) == "stl") {
+        if (auto primitive = read_plain_stl(call, source.open().text())) {
+            return scene_of_stl(call, source, std::move(*primitive));
+        }
+    }
+    Assimp::Importer importer; // out here, so that the fork ends without freeing its scene face by face
+    return read_isolated(call, source, [&] { return import_with(importer, call, source); });
+}
+
+sp::Scene read(const sp::Call& call, const sp::Source& source) {
+    const SceneParts parts = read_parts(call, source);
+    sp::Scene scene = call.create_scene(parts.json);
+    for (size_t i = 0; i < parts.views.size(); ++i) {
+        scene.set_view(i, parts.views[i]);
+    }
+    for (size_t i = 0; i < parts.primitives.size(); ++i) {
+        scene.set_primitive(i, parts.primitives[i]);
+    }
+    return scene;
 }
 
 /// All that Assimp reads but glTF, which it would damage.

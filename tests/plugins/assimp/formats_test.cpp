@@ -274,6 +274,32 @@ TEST_F(Formats, DamagedFilesAreRefused) {
     EXPECT_THAT(failure("a.fbx", "not a scene"), HasSubstr("a.fbx"));
 }
 
+/// Collada whose scene has 2^levels nodes, or with `loops` a node that holds itself.
+std::string doubling_collada(int levels, bool loops) {
+    std::string nodes;
+    for (int i = 0; i <= levels; ++i) {
+        const std::string next = "<instance_node url='#n" + std::to_string(i < levels ? i + 1 : 0) + "'/>";
+        nodes +=
+            "<node id='n" + std::to_string(i) + "'>" + (i < levels || loops ? next + next : "") + "</node>";
+    }
+    return "<COLLADA version='1.4.1'><library_nodes>" + nodes +
+           "</library_nodes><library_visual_scenes><visual_scene id='s'><node><instance_node "
+           "url='#n0'/></node>"
+           "</visual_scene></library_visual_scenes><scene><instance_visual_scene "
+           "url='#s'/></scene></COLLADA>";
+}
+
+TEST_F(Formats, FilesThatBringAssimpDownFailAloneInABatch) {
+    dir.write("in/loop.dae", doubling_collada(1, true));
+    dir.write("in/swarm.dae", doubling_collada(60, false));
+    dir.write("in/good.obj", triangle_obj);
+    const Outcome outcome = run_cli({"compress", (dir / "in").string(), (dir / "out").string()});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("loop.dae: Assimp crashed"));
+    EXPECT_THAT(outcome.err, HasSubstr("swarm.dae: Assimp ran out of the"));
+    EXPECT_EQ(load_scene(dir / "out/good.glb").primitives.at(0)->triangle_count(), 1u);
+}
+
 TEST_F(Formats, StlFacetNormalsOfZeroAreRepaired) {
     const float facet[] = {0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1};
     const std::string binary = "solid" + std::string(75, ' ') + "\1\0\0\0"s +
