@@ -31,3 +31,4 @@ target_link_libraries(scenepress_compiler PUBLIC scenepress::runtime PRIVATE sha
 
 add_subdirectory(conformance)
 add_subdirectory(view)
+add_subdirectory(examples/butterflies)

@@ -12,7 +12,8 @@ namespace scenepress::runtime {
 Canvas::Canvas(const Gpu& gpu, VkExtent2D size)
     : gpu_(gpu), size_(size),
       image_(create_image(gpu, size, VK_FORMAT_R8G8B8A8_SRGB,
-                          VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT)) {
+                          VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                              VK_IMAGE_USAGE_TRANSFER_DST_BIT)) {
     run_now(gpu, [&](VkCommandBuffer commands) {
         transition(commands, image_.handle, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL);
     });

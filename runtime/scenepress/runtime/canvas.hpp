@@ -13,6 +13,7 @@ public:
 
     /// In ATTACHMENT_OPTIMAL layout between uses.
     const GpuImage& image() const { return image_; }
+    VkExtent2D size() const { return size_; }
 
     /// Draws one frame here and waits for it.
     void draw(const Renderer& renderer, Frame frame) const;

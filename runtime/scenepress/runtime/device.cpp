@@ -41,14 +41,6 @@ std::vector<Feature> needed(RequiredFeatures& all) {
 #undef FEATURE
 }
 
-/// The loader does not look in a conda environment for its software driver and layers. A real GPU still wins.
-void add_bundled_drivers() {
-    for (const auto& [variable, folder] : {std::pair{"VK_ADD_DRIVER_FILES", VULKAN_DATA_DIR "/icd.d"},
-                                           {"VK_ADD_LAYER_PATH", VULKAN_DATA_DIR "/explicit_layer.d"}}) {
-        boost::nowide::setenv(variable, folder, 0);
-    }
-}
-
 bool has_mesh_shaders(VkPhysicalDevice device) {
     const auto extensions =
         enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, device, nullptr);
@@ -114,6 +106,13 @@ int merit(VkPhysicalDevice device) {
 }
 
 } // namespace
+
+void add_bundled_drivers() {
+    for (const auto& [variable, folder] : {std::pair{"VK_ADD_DRIVER_FILES", VULKAN_DATA_DIR "/icd.d"},
+                                           {"VK_ADD_LAYER_PATH", VULKAN_DATA_DIR "/explicit_layer.d"}}) {
+        boost::nowide::setenv(variable, folder, 0);
+    }
+}
 
 RequiredFeatures::RequiredFeatures(bool mesh_shaders) {
     core = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &vulkan11};

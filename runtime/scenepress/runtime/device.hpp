@@ -21,6 +21,10 @@ struct RequiredFeatures {
     VkPhysicalDeviceMeshShaderFeaturesEXT mesh{};
 };
 
+/// The loader does not look in a conda environment for its software driver and layers. A real GPU still wins.
+/// A Device calls this itself.
+void add_bundled_drivers();
+
 struct DeviceOptions {
     /// Part of the device's name. By default, the best one that will do.
     std::string name;

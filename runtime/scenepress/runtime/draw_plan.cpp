@@ -93,11 +93,10 @@ private:
     void begin_bucket(Bucket bucket) {
         bucket.first_draw = static_cast<uint32_t>(plan_.draws.size());
         bucket.draw_count = 0;
-        plan_.bucket_records.push_back(
-            {.first_page = plan_.pages,
-             .end_page = plan_.pages,
-             .tasks_per_workgroup = bucket.variant.slot ? SP_LANES / bucket.variant.slot : 1,
-             .flags = bucket.flags});
+        plan_.bucket_records.push_back({.first_page = plan_.pages,
+                                        .end_page = plan_.pages,
+                                        .tasks_per_workgroup = bucket.variant.tasks_per_workgroup(),
+                                        .flags = bucket.flags});
         plan_.buckets.push_back(std::move(bucket));
         bucket_tasks_ = 0;
     }

@@ -5,6 +5,8 @@ namespace {
 
 /// Fewer instances than this are not worth a pipeline of their own.
 constexpr uint32_t swarm_size = 256;
+/// The instances that share one decoding of their cluster.
+constexpr uint32_t swarm_rounds = 2;
 
 uint32_t count_joint_sets(const Form& form) {
     uint32_t sets = 0;
@@ -73,7 +75,8 @@ ShaderSource geometry_shader(const Variant& variant, const RenderOptions& option
                           {"SP_POINTS", variant.topology == VK_PRIMITIVE_TOPOLOGY_POINT_LIST},
                           {"SP_MAX_VERTICES", variant.max_vertices},
                           {"SP_MAX_TRIANGLES", variant.max_triangles},
-                          {"SP_SLOT", variant.slot}});
+                          {"SP_SLOT", variant.slot},
+                          {"SP_ROUNDS", swarm_rounds}});
     if (variant.application_instances && !options.deform_glsl.empty()) {
         source.files["deform.glsl"] = options.deform_glsl;
     }
@@ -95,6 +98,10 @@ ShaderSource fragment_shader(const Variant& variant, const RenderOptions& option
 }
 
 } // namespace
+
+uint32_t Variant::tasks_per_workgroup() const {
+    return slot ? SP_LANES / slot * swarm_rounds : 1;
+}
 
 Variant choose_variant(const GpuPrimitive& primitive, const MaterialTraits& material,
                        const RenderOptions& options, bool application_instances, uint32_t instance_count) {
@@ -118,7 +125,8 @@ Variant choose_variant(const GpuPrimitive& primitive, const MaterialTraits& mate
     }
     const sp_cluster_layout& clusters = primitive.clusters;
     const uint32_t lanes = std::max(clusters.max_vertices, clusters.max_triangles);
-    if (clusters.clusters == 1 && lanes <= SP_LANES / 2 && instance_count >= swarm_size) {
+    const bool rigid = !variant.morphed && variant.joint_sets == 0;
+    if (clusters.clusters == 1 && lanes <= SP_LANES && rigid && instance_count >= swarm_size) {
         variant.slot = SP_LANES / (SP_LANES / lanes);
     } else if (form.clusters) {
         // Coarse steps keep the pipelines few.

@@ -29,6 +29,7 @@ struct Variant {
     uint32_t slot = 0;
 
     bool has_task_stage() const { return form.clusters && slot == 0; }
+    uint32_t tasks_per_workgroup() const;
     auto operator<=>(const Variant&) const = default;
 };
 

@@ -49,9 +49,9 @@ void sp_skin(inout SpCorner corner, SpInstance instance, vec4 joints[SP_JOINT_SE
 }
 #endif
 
-// A caller that uses only the position pays only for that: the compiler drops the rest.
-SpCorner sp_corner(SpStreams streams, SpCluster cluster, uint vertex, SpVertex at, SpInstance instance,
-                   uint material) {
+// In the mesh's own space.
+SpCorner sp_mesh_corner(SpStreams streams, SpCluster cluster, uint vertex, SpVertex at, SpInstance instance,
+                        uint material) {
     SpCorner corner;
     corner.position = at.position;
     corner.normal = vec3(0.0);
@@ -77,9 +77,19 @@ SpCorner sp_corner(SpStreams streams, SpCluster cluster, uint vertex, SpVertex a
         sp_skin(corner, instance, joints, weights);
     }
 #endif
+    return corner;
+}
+
+SpCorner sp_place(SpCorner corner, SpInstance instance) {
     sp_deform(corner, instance.data);
     sp_transform(corner, instance.rows, sp_pass_has(SP_MIRRORED) ? -1.0 : 1.0);
     return corner;
+}
+
+// A caller that uses only the position pays only for that: the compiler drops the rest.
+SpCorner sp_corner(SpStreams streams, SpCluster cluster, uint vertex, SpVertex at, SpInstance instance,
+                   uint material) {
+    return sp_place(sp_mesh_corner(streams, cluster, vertex, at, instance, material), instance);
 }
 
 vec4 sp_clip_position(SpCorner corner) {
