@@ -106,7 +106,8 @@ public:
                           std::make_shared<const Primitive>(nodes[0]->registry().types()));
     }
 
-    void run(size_t index, std::shared_ptr<const Primitive>& slot) {
+    template <class Done>
+    void run(size_t index, std::shared_ptr<const Primitive>& slot, const Done& node_done) {
         Primitive primitive = *std::exchange(slot, nullptr);
         std::vector<double> seconds(nodes_.size());
         for (size_t i = 0; i < nodes_.size(); ++i) {
@@ -114,6 +115,7 @@ public:
             located([&] { return document_only_.document->label(index) + ": " + nodes_[i]->planned().id; },
                     [&] { run_node(*nodes_[i], prepared_[i].get(), index, primitive); });
             seconds[i] = watch.seconds();
+            node_done();
         }
         slot = std::make_shared<const Primitive>(std::move(primitive));
         const std::scoped_lock lock(mutex_);
@@ -179,10 +181,10 @@ Scene run_primitive_stage(std::span<ActiveNode* const> nodes, Scene scene,
     std::vector<uint64_t> sizes(scene.primitives.size());
     std::ranges::transform(scene.primitives, sizes.begin(),
                            [](const auto& primitive) { return primitive->triangle_count() + 1; });
-    const double total = std::accumulate(sizes.begin(), sizes.end(), 0.0);
+    const double total = std::accumulate(sizes.begin(), sizes.end(), 0.0) * static_cast<double>(nodes.size());
     parallel_largest_first(sizes, [&](size_t index) {
-        stage.run(index, scene.primitives[index]);
-        advance(static_cast<double>(sizes[index]) / total);
+        stage.run(index, scene.primitives[index],
+                  [&] { advance(static_cast<double>(sizes[index]) / total); });
     });
     stage.share_time(watch.seconds());
     return scene;
