@@ -24,6 +24,20 @@ std::string place_of(const std::string& file_name, const YAML::Mark& mark) {
     return file_name + ":" + std::to_string(mark.line + 1) + ":" + std::to_string(mark.column + 1);
 }
 
+/// Text that is copied from a web page often has these, and YAML takes them for letters.
+bool has_misplaced_no_break_space(std::string_view unquoted) {
+    return unquoted.starts_with("\xc2\xa0") || unquoted.starts_with("-\xc2\xa0") ||
+           unquoted.find(":\xc2\xa0") != std::string_view::npos;
+}
+
+bool is_indented_by_tab(const std::string& text, int line_number) {
+    std::istringstream lines(text);
+    std::string line;
+    for (int i = 0; i <= line_number && std::getline(lines, line); ++i) {
+    }
+    return line.find('\t') < line.find_first_not_of(" \t");
+}
+
 /// Replaces `<<: *other` by those entries of the other map that this one lacks.
 void apply_merge_key(Yaml& map) {
     const auto key = std::ranges::find_if(map.keys, [](const Yaml::Ptr& k) { return k->text == "<<"; });
@@ -62,10 +76,13 @@ public:
         open(mark, anchor, Yaml::Kind::null);
         close();
     }
-    void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
+    void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                   const std::string& text) override {
         if (text.find('\0') != std::string::npos) {
             fail(mark, "text cannot hold a zero byte");
+        }
+        if (tag == "?" && has_misplaced_no_break_space(text)) {
+            fail(mark, "a no-break space stands where YAML needs a plain one");
         }
         open(mark, anchor, Yaml::Kind::text, text);
         close();
@@ -175,13 +192,19 @@ Yaml::Ptr parse_yaml(std::string_view text, const std::string& file_name) {
     if (text.size() > max_file_bytes) {
         throw Error(file_name + ": a pipeline file is at most 1 MiB");
     }
-    std::istringstream stream{std::string(text)};
+    std::string lines(text);
+    if (lines.find('\n') == std::string::npos) {
+        std::ranges::replace(lines, '\r', '\n'); // a line's end in YAML, but not to yaml-cpp
+    }
+    std::istringstream stream(lines);
     TreeBuilder builder(file_name);
     try {
         for (YAML::Parser parser(stream); parser.HandleNextDocument(builder);) {
         }
     } catch (const YAML::Exception& error) {
-        throw Error(place_of(file_name, error.mark) + ": not valid YAML: " + error.msg);
+        throw Error(
+            place_of(file_name, error.mark) + ": not valid YAML: " +
+            (is_indented_by_tab(lines, error.mark.line) ? "indent with spaces, not tabs" : error.msg));
     }
     return builder.root() ? builder.root() : std::make_shared<Yaml>(Yaml{.place = file_name + ":1:1"});
 }

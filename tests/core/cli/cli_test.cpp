@@ -1,11 +1,13 @@
 // The program as a user runs it.
 #include "support/files.hpp"
+#include "support/gltf_file.hpp"
 #include "support/hills.hpp"
 #include "support/run.hpp"
 
 #include <boost/json/parse.hpp>
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <unistd.h>
 
 namespace scenepress::test {
@@ -71,6 +73,18 @@ TEST_F(Cli, BadInputLeavesTheEarlierOutput) {
     dir.write("out.glb", "earlier");
     dir.write("cut.glb", read_text(dir / "in.glb").substr(0, 5000));
     dir.write("bad.yaml", "nodes:\n  - use: import\n - use: export\n");
+    const TempDir others;
+    const auto fault_in = [&](const Mesh& mesh) {
+        GltfFile file;
+        file.place(mesh);
+        return fail(1, {"compress", file.write(others / "bad.gltf"), "out.glb"});
+    };
+    EXPECT_HOLDS(fault_in(triangles({0, 0, 0, 1, NAN, 0, 0, 1, 0}, {0, 1, 2})),
+                 "primitive 0: the position of vertex 1 is NaN");
+    EXPECT_HOLDS(fault_in(triangles({0, 0, 0, 1, 0, 0, 0, 1, 0}, {0, 1, 9041})),
+                 "primitive 0: index 9041 is past its 3 vertices");
+    EXPECT_HOLDS(fail(1, {"compress", "in.glb", "out.glb", "--plugin-path", FUTURE_ABI_PLUGIN}),
+                 "ABI version 99");
     EXPECT_HOLDS(fail(1, {"compress", "absent.glb", "out.glb"}), "absent.glb: ");
     EXPECT_HOLDS(fail(1, {"compress", "cut.glb", "out.glb"}), "cut.glb: ");
     EXPECT_HOLDS(fail(1, {"run", "bad.yaml", "-i", "in.glb", "-o", "out.glb"}), "bad.yaml:3:2: ");

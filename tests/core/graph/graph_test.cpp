@@ -102,6 +102,9 @@ TEST(PipelineFaults, NameTheirCause) {
     const std::pair<std::string, const char*> cases[] = {
         {"", "p.yaml:1:1: a pipeline needs `nodes`"},
         {"nodes: [", "not valid YAML"},
+        {"nodes:\n  - use: import\n\tid: a\n", "p.yaml:3:1: not valid YAML: indent with spaces, not tabs"},
+        {"nodes:\n  - use:\u00a0import\n", "p.yaml:2:5: a no-break space"},
+        {"nodes:\r  - use: imprt\r", "p.yaml:2:10: no node named"},
         {"node: []", "did you mean `nodes`?"},
         {"nodes: [import]", "p.yaml:1:9: a node must be a map"},
         {"nodes: [{id: a}]", "a node needs `use`"},
@@ -233,6 +236,15 @@ TEST(Selection, MatchesMeshesAndMaterials) {
 TEST(Executor, TakesEachPrimitiveThroughARunLargestFirst) {
     EXPECT_EQ(visits_of("nodes: [{use: visit, with: {tag: a}}, {use: move, with: {tag: b}}]"),
               (Texts{"a1", "b1", "a2", "b2", "a0", "b0"}));
+}
+
+TEST(Executor, ReportsProgressAfterEachNodeOfOnePrimitive) {
+    std::vector<double> shares;
+    run_plan(plan_of("nodes: [{use: visit}, {use: move}, {use: weld}]"),
+             {.scene = test::scene_of({test::hill(3)}),
+              .progress = [&](double share) { shares.push_back(share); }});
+    ASSERT_EQ(shares.size(), 3U);
+    EXPECT_TRUE(0 < shares[0] && shares[0] < shares[1] && shares[1] < shares[2] && shares[2] <= 1);
 }
 
 TEST(Executor, CutsARunAtBranchesAndWherePositionsMayHaveMoved) {
