@@ -32,8 +32,9 @@ auto reduce_ranges(size_t count, const Body& body, const Combine& combine = {}) 
 template <class Body>
 void for_each_index(size_t count, const Body& body) {
     sp::parallel_for(count, grain, [&](size_t begin, size_t end) {
+        const Body own = body; // no store can alias a copy, so its captures stay in registers
         for (size_t i = begin; i < end; ++i) {
-            body(i);
+            own(i);
         }
     });
 }
@@ -42,33 +43,44 @@ void for_each_index(size_t count, const Body& body) {
 template <class Make>
 auto generate(size_t count, const Make& make) {
     const sp::Array<std::invoke_result_t<Make, size_t>> values(count);
-    for_each_index(count, [&](size_t i) { values[i] = make(i); });
+    for_each_index(count, [make, target = values.data()](size_t i) { target[i] = make(i); });
     return values;
 }
 
+template <class T>
+sp::Array<T> filled(size_t count, T value) {
+    const sp::Array<T> values(count);
+    sp::parallel_for(count, grain * 16, [&](size_t begin, size_t end) {
+        std::ranges::fill(values.subspan(begin, end - begin), T{value});
+    });
+    return values;
+}
+
+/// How many indices before each range pass `test`, and then how many in all. Tests each index once.
 template <class Test>
-std::vector<size_t> count_by_range(size_t count, const Test& test) {
-    return map_ranges(count, [&](size_t begin, size_t end) {
+std::vector<size_t> range_starts(size_t count, const Test& test) {
+    std::vector<size_t> starts = map_ranges(count, [&](size_t begin, size_t end) {
+        const Test own = test;
         size_t passed = 0;
         for (size_t i = begin; i < end; ++i) {
-            passed += test(i) ? 1 : 0;
+            passed += own(i) ? 1 : 0;
         }
         return passed;
     });
+    starts.push_back(0);
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), size_t{0});
+    return starts;
 }
 
 template <class Test>
 size_t count_if(size_t count, const Test& test) {
-    const std::vector<size_t> counts = count_by_range(count, test);
-    return std::reduce(counts.begin(), counts.end());
+    return range_starts(count, test).back();
 }
 
 /// The indices that pass `test`, in order.
 template <class Test>
 sp::Array<uint32_t> select(size_t count, const Test& test) {
-    std::vector<size_t> starts = count_by_range(count, test);
-    starts.push_back(0);
-    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), size_t{0});
+    const std::vector<size_t> starts = range_starts(count, test);
     const sp::Array<uint32_t> selected(starts.back());
     sp::parallel_for(count, grain, [&](size_t begin, size_t) {
         const size_t end = starts[begin / grain + 1];
@@ -80,10 +92,22 @@ sp::Array<uint32_t> select(size_t count, const Test& test) {
     return selected;
 }
 
-/// For a place that several threads may write.
+// For places that several threads may write.
+
+inline uint32_t load(uint32_t& place) {
+    return std::atomic_ref(place).load(std::memory_order_relaxed);
+}
+
 template <class T>
 void store(T& place, std::type_identity_t<T> value) {
     std::atomic_ref(place).store(value, std::memory_order_relaxed);
+}
+
+inline void store_min(uint32_t& place, uint32_t value) {
+    const std::atomic_ref shared(place);
+    uint32_t old = load(place);
+    while (value < old && !shared.compare_exchange_weak(old, value, std::memory_order_relaxed)) {
+    }
 }
 
 } // namespace common

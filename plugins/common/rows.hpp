@@ -8,6 +8,7 @@
 #include <hwy/cache_control.h>
 
 #include <array>
+#include <bit>
 #include <cstring>
 
 namespace common {
@@ -41,7 +42,7 @@ public:
             for_each_word(stride, [&]<class Word>(size_t offset, Word) {
                 const std::byte* place = buffer.data() + first * stride + offset;
                 for (uint64_t& hash : hashes) {
-                    hash = mix(hash, load<Word>(place));
+                    hash = mix(hash, read<Word>(place));
                     place += stride;
                 }
             });
@@ -53,7 +54,7 @@ public:
         for (const auto& [buffer, stride] : columns_) {
             for_each_word(stride, [&]<class Word>(size_t offset, Word) {
                 const std::byte* column = buffer.data() + offset;
-                difference |= load<Word>(column + a * stride) ^ load<Word>(column + b * stride);
+                difference |= read<Word>(column + a * stride) ^ read<Word>(column + b * stride);
             });
         }
         return difference == 0;
@@ -66,7 +67,7 @@ private:
     };
 
     template <class Word>
-    static Word load(const std::byte* place) {
+    static Word read(const std::byte* place) {
         Word word = 0;
         std::memcpy(&word, place, sizeof(word));
         return word;
@@ -90,12 +91,14 @@ private:
     std::vector<Column> columns_;
 };
 
-/// A hash table that many threads fill, and that ends with the first of each set of equal rows.
+/// A hash table that ends with the first of each set of equal rows. If `shared`, many threads may fill it.
+template <bool shared>
 class RowTable {
 public:
+    /// Small tables are emptier, which saves mispredicted branches; large ones save memory.
     RowTable(const Rows& rows, size_t count)
-        : rows_(rows),
-          slots_(generate(std::min<size_t>(count * 2 + 1, UINT32_MAX), [](size_t) { return empty; })) {}
+        : rows_(rows), row_mask_(static_cast<uint32_t>((uint64_t{1} << std::bit_width(count)) - 1)),
+          slots_(filled(std::min<size_t>(count * (shared ? 2 : 6) + 1, UINT32_MAX), empty)) {}
 
     /// Of each two equal rows that meet, `earlier` is set for the later one.
     void insert(size_t begin, size_t end, std::span<uint32_t> earlier) const {
@@ -104,7 +107,7 @@ public:
             const std::span hashes(storage.data(), std::min(storage.size(), end - first));
             rows_.hash(first, hashes);
             for (uint64_t& hash : hashes) {
-                hash = mix(hash, 0) >> 32;
+                hash = mix(hash, 0);
                 hwy::Prefetch(&slots_[home(hash)]);
             }
             for (size_t i = 0; i < hashes.size(); ++i) {
@@ -114,21 +117,29 @@ public:
     }
 
 private:
-    static constexpr uint64_t empty = UINT64_MAX;
+    static constexpr uint32_t empty = UINT32_MAX;
 
-    size_t home(uint64_t hash) const { return hash * slots_.size() >> 32; }
+    size_t home(uint64_t hash) const { return (hash >> 32) * slots_.size() >> 32; }
+
+    static bool replace(uint32_t& slot, uint32_t expected, uint32_t entry) {
+        if constexpr (shared) {
+            return std::atomic_ref(slot).compare_exchange_weak(expected, entry, std::memory_order_relaxed);
+        }
+        slot = entry;
+        return true;
+    }
 
     void insert_row(uint32_t row, uint64_t hash, std::span<uint32_t> earlier) const {
+        const uint32_t tag = static_cast<uint32_t>(hash) & ~row_mask_;
         for (size_t place = home(hash);;) {
-            const std::atomic_ref slot(slots_[place]);
-            uint64_t entry = slot.load(std::memory_order_relaxed);
-            const auto other = static_cast<uint32_t>(entry);
-            if (entry != empty && (entry >> 32 != hash || !rows_.equal(row, other))) {
+            const uint32_t entry = load(slots_[place]);
+            const uint32_t other = entry & row_mask_;
+            if (entry != empty && (entry - other != tag || !rows_.equal(row, other))) {
                 place = place + 1 == slots_.size() ? 0 : place + 1;
             } else if (other < row) {
                 earlier[row] = other;
                 return;
-            } else if (slot.compare_exchange_weak(entry, hash << 32 | row, std::memory_order_relaxed)) {
+            } else if (replace(slots_[place], entry, tag | row)) {
                 if (entry != empty) {
                     earlier[other] = row;
                 }
@@ -138,22 +149,25 @@ private:
     }
 
     const Rows& rows_;
-    sp::Array<uint64_t> slots_; ///< a hash above a row's number
+    uint32_t row_mask_;
+    sp::Array<uint32_t> slots_; ///< a row's number, below as many bits of its hash as there is room for
 };
 
 /// For each row, the number of the first row that has the same bytes.
 inline sp::Array<uint32_t> first_equal(const Rows& rows, size_t count) {
     const auto first = generate(count, [](size_t row) { return static_cast<uint32_t>(row); });
-    const RowTable table(rows, count);
+    if (count <= 4 * grain) {
+        RowTable<false>(rows, count).insert(0, count, first);
+        return first;
+    }
+    const RowTable<true> table(rows, count);
     sp::parallel_for(count, grain, [&](size_t begin, size_t end) { table.insert(begin, end, first); });
 
-    const auto earlier = [&](size_t row) {
-        return std::atomic_ref(first[row]).load(std::memory_order_relaxed);
-    };
-    for_each_index(count, [&](size_t row) {
-        for (uint32_t link = earlier(row); earlier(link) != link;) {
-            link = earlier(link);
-            store(first[row], link);
+    // A thread may have met a row before an equal one with a lower number was in.
+    for_each_index(count, [links = first.data()](size_t row) {
+        for (uint32_t link = load(links[row]); load(links[link]) != link;) {
+            link = load(links[link]);
+            store(links[row], link);
         }
     });
     return first;

@@ -8,8 +8,8 @@ namespace common {
 
 /// Halves the triangles at about the median of their longest axis until no part has more than `max_size`.
 /// Each part keeps their order.
-inline std::vector<sp::View<Triangle>> split(const sp::View<Triangle>& triangles,
-                                             std::span<const glm::vec3> positions, size_t max_size) {
+inline std::vector<Triangles> split(const Triangles& triangles, std::span<const glm::vec3> positions,
+                                    size_t max_size) {
     if (triangles.size() <= max_size) {
         return {triangles};
     }
@@ -28,10 +28,10 @@ inline std::vector<sp::View<Triangle>> split(const sp::View<Triangle>& triangles
     const auto is_high = generate(
         triangles.size(), [&, median = key(keys[samples / 2])](size_t t) { return key(t) >= median; });
 
-    std::array<std::vector<sp::View<Triangle>>, 2> parts;
+    std::array<std::vector<Triangles>, 2> parts;
     sp::parallel_each(2, [&](size_t half) {
         const auto take = [&](std::span<const uint32_t> chosen) {
-            return sp::View<Triangle>(
+            return Triangles(
                 generate(chosen.size(), [&](size_t i) { return triangles[chosen[i]]; }).buffer());
         };
         const auto part = take(select(triangles.size(), [&](size_t t) { return is_high[t] == (half == 1); }));

@@ -10,9 +10,10 @@
 namespace common {
 
 using Triangle = std::array<uint32_t, 3>;
+using Triangles = sp::View<Triangle>;
 
-inline sp::View<Triangle> triangles_of(const sp::PrimitiveView& primitive) {
-    return sp::View<Triangle>(primitive.indices().buffer());
+inline Triangles triangles_of(const sp::PrimitiveView& primitive) {
+    return Triangles(primitive.indices().buffer());
 }
 
 inline bool is_indexed_mesh(const sp::PrimitiveView& primitive) {
@@ -29,7 +30,7 @@ inline Triangle renamed(const Triangle& t, std::span<const uint32_t> names) {
 
 /// Triangles that number only the vertices they use, in the old order.
 struct Compacted {
-    sp::View<Triangle> triangles;
+    Triangles triangles;
     sp::View<uint32_t> sources; ///< each vertex's old number
 };
 
@@ -47,35 +48,49 @@ inline Compacted compact_sparse(std::span<const Triangle> triangles) {
     const auto result = generate(triangles.size(), [&](size_t t) {
         return Triangle{name(triangles[t][0]), name(triangles[t][1]), name(triangles[t][2])};
     });
-    return {sp::View<Triangle>(result.buffer()), sp::View<uint32_t>(sp::Buffer::copy_of(sources))};
+    return {Triangles(result.buffer()), sp::View<uint32_t>(sp::Buffer::copy_of(sources))};
 }
 
 inline bool is_sparse(size_t triangle_count, size_t vertex_count) {
     return vertex_count / 128 > triangle_count;
 }
 
-inline Compacted compact(const sp::View<Triangle>& triangles, size_t vertex_count) {
+/// Numbers the vertices that are marked as used.
+struct Numbering {
+    sp::View<uint32_t> sources;
+    sp::Array<uint32_t> names; ///< by old number; set only for those in use
+
+    explicit Numbering(std::span<const uint8_t> used)
+        : sources(select(used.size(), [used](size_t v) { return used[v]; }).buffer()), names(used.size()) {
+        for_each_index(sources.size(), [&](size_t v) { names[sources[v]] = static_cast<uint32_t>(v); });
+    }
+};
+
+inline void mark_used(const Triangle triangle, std::span<uint8_t> used) {
+    store(used[triangle[0]], 1);
+    store(used[triangle[1]], 1);
+    store(used[triangle[2]], 1);
+}
+
+inline Compacted compact(const Triangles& triangles, size_t vertex_count) {
     if (is_sparse(triangles.size(), vertex_count)) {
         return compact_sparse(triangles);
     }
-    const auto used = generate(vertex_count, [](size_t) { return uint8_t{0}; });
-    for_each_index(triangles.size(), [&, marks = used.data()](size_t t) {
-        for (const uint32_t vertex : triangles[t]) {
-            store(marks[vertex], 1);
-        }
+    const auto used = filled(vertex_count, uint8_t{0});
+    for_each_index(triangles.size(), [all = triangles.data(), marks = used.first(vertex_count)](size_t t) {
+        mark_used(all[t], marks);
     });
-    const sp::View<uint32_t> sources(select(vertex_count, [&](size_t v) { return used[v]; }).buffer());
-    if (sources.size() == vertex_count) {
-        return {triangles, sources};
+    const Numbering numbering(used);
+    if (numbering.sources.size() == vertex_count) {
+        return {triangles, numbering.sources};
     }
-    const sp::Array<uint32_t> names(vertex_count);
-    for_each_index(sources.size(), [&](size_t v) { names[sources[v]] = static_cast<uint32_t>(v); });
-    const auto result = generate(triangles.size(), [&](size_t t) { return renamed(triangles[t], names); });
-    return {sp::View<Triangle>(result.buffer()), sources};
+    const auto result =
+        generate(triangles.size(), [&](size_t t) { return renamed(triangles[t], numbering.names); });
+    return {Triangles(result.buffer()), numbering.sources};
 }
 
 /// Drops the vertices that `triangles` do not use, and makes those the primitive's indices.
-inline void set_triangles(sp::Primitive& primitive, const sp::View<Triangle>& triangles) {
+inline void set_triangles(sp::Primitive& primitive, const Triangles& triangles) {
     const Compacted compacted = compact(triangles, primitive.vertex_count());
     if (compacted.sources.size() != primitive.vertex_count()) {
         primitive.remap(compacted.sources);

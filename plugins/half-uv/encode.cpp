@@ -4,7 +4,6 @@
 #include "../common/words.hpp"
 
 #include <glm/common.hpp>
-#include <hwy/base.h>
 
 #include <cmath>
 
@@ -21,12 +20,23 @@ float larger(glm::vec2 pair) {
     return std::max(pair.x, pair.y);
 }
 
+/// The size of the nearest half, with ties to even. Adding a number whose last bit is a half's step rounds to
+/// it.
+float half_size(float value) {
+    const float power = std::bit_cast<float>(std::bit_cast<uint32_t>(value) & 0x7f800000);
+    const float rounder = std::max(power, 0x1p-14f) * 0x1p13f;
+    return std::abs(value) + rounder - rounder;
+}
+
 float half_error(float value) {
-    return std::abs(hwy::F32FromF16(hwy::F16FromF32(value)) - value);
+    return std::abs(half_size(value) - std::abs(value));
 }
 
 uint32_t half_bits(float value) {
-    return hwy::BitCastScalar<uint16_t>(hwy::F16FromF32(value));
+    const float size = half_size(value);
+    const uint32_t bits = size < 0x1p-14f ? static_cast<uint32_t>(size * 0x1p24f)
+                                          : (std::bit_cast<uint32_t>(size) >> 13) - (112 << 10);
+    return value < 0 && bits ? bits | 0x8000 : bits;
 }
 
 /// For each component, the bits that are set in any value's number of steps. Stops once it has the lowest.
@@ -67,9 +77,16 @@ Encoder::Encoder(std::span<const glm::vec2> uvs) : uvs_(uvs) {
     }
 }
 
+float Encoder::largest() const {
+    return larger(glm::max(-range_.low, range_.high));
+}
+
+bool Encoder::fits_half() const {
+    return range_.finite && largest() <= 65504;
+}
+
 std::optional<Encoded> Encoder::half() const {
-    const float largest = larger(glm::max(-range_.low, range_.high));
-    if (!range_.finite || largest > 65504) {
+    if (!fits_half()) {
         return std::nullopt;
     }
     const sp::Array<uint32_t> words(uvs_.size());
@@ -82,7 +99,7 @@ std::optional<Encoded> Encoder::half() const {
         return error;
     };
     // A power of two is exact, so what counts is the range below it.
-    const int exponent = std::ilogb(std::max(std::nextafter(largest, 0.0f), 0x1p-14f));
+    const int exponent = std::ilogb(std::max(std::nextafter(largest(), 0.0f), 0x1p-14f));
     return Encoded{SP_HALF,
                    {{2}},
                    words.buffer(),
@@ -91,8 +108,12 @@ std::optional<Encoded> Encoder::half() const {
 }
 
 bool Encoder::half_meets(double max_error) const {
-    return std::ranges::all_of(
-        uvs_, [&](glm::vec2 uv) { return half_error(uv.x) <= max_error && half_error(uv.y) <= max_error; });
+    const auto misses = [&](glm::vec2 uv) {
+        return !(half_error(uv.x) <= max_error && half_error(uv.y) <= max_error);
+    };
+    return reduce_ranges(uvs_.size(), [&](size_t begin, size_t end) -> int {
+               return std::ranges::any_of(uvs_.subspan(begin, end - begin), misses);
+           }) == 0;
 }
 
 bool Encoder::fits_fixed() const {
@@ -108,7 +129,7 @@ std::optional<Encoded> Encoder::fixed() const {
 
 std::optional<sp::GridParams> Encoder::plan_grid(int exponent) const {
     const float steps_per_unit = std::ldexp(1.0f, -exponent);
-    if (!range_.finite || larger(glm::max(-range_.low, range_.high)) * steps_per_unit >= 0x1p31f) {
+    if (!range_.finite || largest() * steps_per_unit >= 0x1p31f) {
         return std::nullopt;
     }
     // Values such as the corners of a card lie on a coarser grid already, which costs nothing to use.

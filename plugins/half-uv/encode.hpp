@@ -35,6 +35,8 @@ private:
     };
 
     std::optional<sp::GridParams> plan_grid(int exponent) const;
+    float largest() const;
+    bool fits_half() const;
     bool fits_fixed() const;
     bool half_meets(double max_error) const;
     Encoded on_grid(const char* type, const sp_params& params, const sp::GridParams& grid) const;

@@ -47,7 +47,7 @@ sp::Meshlet record(const Part& before, const meshopt_Meshlet& meshlet, const mes
             bounds.radius * unit};
 }
 
-Part build_part(const sp::View<Triangle>& triangles, std::span<const glm::vec3> all_positions,
+Part build_part(const Triangles& triangles, std::span<const glm::vec3> all_positions,
                 const Options& options) {
     if (triangles.empty()) {
         return {};
@@ -101,8 +101,7 @@ void write_part(const Part& part, const sp::MeshletsParams& before, const sp::Me
 
 } // namespace
 
-Meshlets build(const sp::View<Triangle>& triangles, std::span<const glm::vec3> positions,
-               const Options& options) {
+Meshlets build(const Triangles& triangles, std::span<const glm::vec3> positions, const Options& options) {
     if (triangles.size() > UINT32_MAX / 3) {
         throw sp::Error("a primitive may have at most 1431655765 triangles in meshlets");
     }

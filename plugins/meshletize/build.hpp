@@ -19,7 +19,7 @@ struct Meshlets {
     sp::Buffer buffer;
 };
 
-Meshlets build(const sp::View<common::Triangle>& triangles, std::span<const glm::vec3> positions,
+Meshlets build(const common::Triangles& triangles, std::span<const glm::vec3> positions,
                const Options& options);
 
 } // namespace meshletize

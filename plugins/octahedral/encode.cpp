@@ -1,6 +1,6 @@
 // Inverts octahedral.glsl. The grid of codes is sheared on the sphere, by up to two steps of u for one of v,
 // so the nearest code is not always a corner of the cell that holds the normal. A window of 3 by 3 codes
-// always has it, or of 4 by 3 where u has the extra bit.
+// always has it, or of 4 by 2 where u has the extra bit.
 #include "encode.hpp"
 
 #include "../common/vectors.hpp"
@@ -41,7 +41,7 @@ HWY_INLINE Float window_start(Float position, float max_code, int size) {
 }
 
 /// Returns the squared sine of each error.
-template <int columns>
+template <int columns, int rows>
 HWY_INLINE Float encode_lanes(const float* normals, sp::NormalWord word, int32_t* codes) {
     const auto u_max = static_cast<float>(sp::glsl::sp_mask(word.u().width));
     const auto v_max = static_cast<float>(sp::glsl::sp_mask(word.v().width));
@@ -56,12 +56,13 @@ HWY_INLINE Float encode_lanes(const float* normals, sp::NormalWord word, int32_t
     const Float h = hn::Abs(z) * root_two;
     const Float scale = hn::Set(d, 1) / (hn::Max(hn::Abs(a), hn::Abs(b)) + h / slope);
     const Float first_u = window_start(a * scale, u_max, columns);
-    const Float first_v = window_start(b * scale, v_max, 3);
+    const Float first_v = window_start(b * scale, v_max, rows);
 
     Float best = hn::Set(d, 1e30f);
     Float best_u = hn::Zero(d);
     Float best_v = hn::Zero(d);
-    for (int row = 0; row < 3; ++row) {
+    HWY_UNROLL(3)
+    for (int row = 0; row < rows; ++row) {
         const Candidate v = candidate(first_v + hn::Set(d, row), v_max, slope);
         const Float best_before = best;
         HWY_UNROLL(4)
@@ -105,8 +106,8 @@ float encode_all(std::span<const glm::vec3> normals, sp::NormalWord word, std::s
             source = padded.data();
         }
         for (size_t i = 0; i < count; i += hn::Lanes(d)) {
-            worst = hn::Max(worst, square ? encode_lanes<3>(&source[i].x, word, &codes[i])
-                                          : encode_lanes<4>(&source[i].x, word, &codes[i]));
+            worst = hn::Max(worst, square ? encode_lanes<3, 3>(&source[i].x, word, &codes[i])
+                                          : encode_lanes<4, 2>(&source[i].x, word, &codes[i]));
         }
         common::write_words(words.subspan(first * word.stride()), word.stride(), 0, count,
                             [&](size_t i) { return codes[i]; });

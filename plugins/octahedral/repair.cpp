@@ -1,6 +1,6 @@
 #include "repair.hpp"
 
-#include "../common/triangles.hpp"
+#include "../common/corners.hpp"
 #include "../common/vectors.hpp"
 
 #include <glm/vec4.hpp>
@@ -14,24 +14,23 @@ using namespace common;
 void take_from_faces(const sp::PrimitiveView& primitive, std::span<const uint32_t> lost,
                      std::span<glm::vec3> normals) {
     const auto positions = primitive.read<glm::vec3>("POSITION");
-    const auto triangles = triangles_of(primitive);
-    const auto is_lost = [&](uint32_t vertex) { return normals[vertex] == glm::vec3(0); };
+    const auto indices = primitive.indices();
     const sp::Array<uint32_t> places(normals.size());
     for_each_index(lost.size(), [&](size_t i) { places[lost[i]] = static_cast<uint32_t>(i); });
+    const auto corners =
+        select(indices.size(), [&](size_t c) { return normals[indices[c]] == glm::vec3(0); });
+    const CornerLists around = corners_by_point(
+        generate(corners.size(), [&](size_t i) { return places[indices[corners[i]]]; }), lost.size());
 
-    std::vector<glm::dvec3> sums(lost.size(), glm::dvec3(0));
-    for (const uint32_t t :
-         select(triangles.size(), [&](size_t i) { return std::ranges::any_of(triangles[i], is_lost); })) {
-        const auto [a, b, c] = triangles[t];
-        const glm::dvec3 normal = face_normal(positions[a], positions[b], positions[c]);
-        for (const uint32_t vertex : triangles[t]) {
-            if (is_lost(vertex)) {
-                sums[places[vertex]] += normal;
-            }
+    for_each_index(lost.size(), [&](size_t i) {
+        std::ranges::sort(around[i]); // so that the sum rounds alike on any threads
+        glm::dvec3 sum(0);
+        for (const uint32_t entry : around[i]) {
+            const auto face = indices.subspan(corners[entry] / 3 * 3);
+            sum += face_normal(positions[face[0]], positions[face[1]], positions[face[2]]);
         }
-    }
-    for_each_index(lost.size(),
-                   [&](size_t i) { normals[lost[i]] = unit(sums[i]).value_or(glm::dvec3(0, 0, 1)); });
+        normals[lost[i]] = unit(sum).value_or(glm::dvec3(0, 0, 1));
+    });
 }
 
 } // namespace
@@ -43,7 +42,7 @@ sp::View<glm::vec3> unit_normals(const sp::Call& call, const sp::PrimitiveView& 
         return normals;
     }
     const auto repaired = generate(normals.size(), [&](size_t v) {
-        return is_unit(normals[v]) ? normals[v] : glm::vec3(unit(normals[v]).value_or(glm::dvec3(0)));
+        return is_unit(normals[v]) ? normals[v] : glm::vec3(unit_or_zero(normals[v]));
     });
     const auto lost = select(repaired.size(), [&](size_t v) { return repaired[v] == glm::vec3(0); });
     if (!lost.empty()) {

@@ -1,3 +1,4 @@
+#include "../common/primitives.hpp"
 #include "../common/table.hpp"
 #include "count.hpp"
 #include "textures.hpp"
@@ -104,7 +105,7 @@ std::string as_json(const stats::Counts& counts, const Sizes& sizes, const std::
 std::optional<sp::Scene> run(const sp::Call& call, std::span<const sp::SceneView> inputs) {
     sp::Scene chosen = sp::Scene::copy_of(inputs[0]);
     std::vector<stats::Counts> parts(chosen.primitive_count());
-    sp::parallel_each(parts.size(), [&](size_t i) {
+    common::for_each_primitive(inputs[0], [&](size_t i) {
         if (call.selected(inputs[0], i)) {
             parts[i] = stats::count(inputs[0].primitive(i));
         } else {

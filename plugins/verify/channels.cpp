@@ -64,7 +64,7 @@ Channel numeric(const Sides& sides, const std::string& name, double bound, const
 
 /// The squared sine of an angle up to 90 degrees, and on to 2 at 180. An original without a direction has
 /// none to keep.
-double turn(const glm::dvec3& value, const glm::dvec3& original) {
+inline double turn(const glm::dvec3& value, const glm::dvec3& original) {
     const double original_size = glm::dot(original, original);
     if (!(original_size > 0 && original_size < infinity)) {
         return 0;
@@ -130,7 +130,7 @@ Channel bytes(const sp::Stream& value, const sp::Stream& original, size_t stride
 /// Half the step of the dgf node's grid.
 double grid_bound(std::span<const glm::vec3> positions, std::span<const uint32_t> indices, int bits) {
     const double edge =
-        box_of(indices.size(), [&](size_t i) { return positions[indices[i]]; }).longest_edge();
+        box_of(indices.size(), [&](size_t i) -> auto& { return positions[indices[i]]; }).longest_edge();
     return edge > 0 ? std::exp2(std::ceil(std::log2(edge / (std::exp2(bits - 1) - 1)))) / 2 : 0;
 }
 

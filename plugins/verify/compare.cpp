@@ -47,9 +47,11 @@ void compare_triangles(const sp::PrimitiveView& value, const sp::PrimitiveView& 
         result.missing = pairing.missing();
         result.extra = pairing.extra();
         result.measures = measure(channels, value.triangle_count(), [&](size_t t, const auto& add) {
-            if (const auto corners = pairing.corners(t)) {
-                std::ranges::for_each(*corners, add);
-            }
+            pairing.visit_corners(t, [&](const Pairing::Corners& pairs) {
+                add(pairs[0]);
+                add(pairs[1]);
+                add(pairs[2]);
+            });
         });
         return result.missing + result.extra == 0 && std::ranges::all_of(result.measures, &Measure::passed);
     };

@@ -1,3 +1,4 @@
+#include "../common/primitives.hpp"
 #include "../common/uv_sets.hpp"
 #include "findings.hpp"
 
@@ -13,7 +14,7 @@ std::optional<sp::Scene> run(const sp::Call& call, std::span<const sp::SceneView
                         " primitives, but its original has " + std::to_string(reference.primitive_count()));
     }
     std::vector<verify::Comparison> comparisons(subject.primitive_count());
-    sp::parallel_each(comparisons.size(), [&](size_t i) {
+    common::for_each_primitive(subject, [&](size_t i) {
         if (call.selected(subject, i)) {
             comparisons[i] =
                 verify::compare(subject.primitive(i), reference.primitive(i),

@@ -26,7 +26,7 @@ sp::Array<uint64_t> vertex_keys(std::span<const glm::vec3> positions, const Rows
 }
 
 /// The same from any first corner, but not in the other winding.
-uint64_t triangle_key(const Triangle& triangle, std::span<const uint64_t> keys) {
+inline uint64_t triangle_key(const Triangle& triangle, std::span<const uint64_t> keys) {
     const auto edge = [&](int from, int to) {
         return mix(std::rotl(keys[triangle[from]], 21), keys[triangle[to]]);
     };
@@ -35,7 +35,7 @@ uint64_t triangle_key(const Triangle& triangle, std::span<const uint64_t> keys) 
 
 } // namespace
 
-Pairing::Pairing(const Channels& channels, std::array<sp::View<Triangle>, 2> triangles)
+Pairing::Pairing(const Channels& channels, std::array<Triangles, 2> triangles)
     : channels_(channels), triangles_(std::move(triangles)), rotations_(triangles_[subject].size()) {
     for (const Channel& channel : channels.all) {
         if (channel.point && searchable_.size() < PointTree::dimensions / 3) {
@@ -45,7 +45,7 @@ Pairing::Pairing(const Channels& channels, std::array<sp::View<Triangle>, 2> tri
     for (const Side side : {subject, reference}) {
         vertex_keys_[side] =
             vertex_keys(channels.positions[side], channels.exact[side], channels.all[0].bound * 2);
-        partners_[side] = generate(triangles_[side].size(), [](size_t) { return none; });
+        partners_[side] = filled(triangles_[side].size(), none);
     }
     pair_by_keys();
 }
@@ -64,7 +64,7 @@ void Pairing::pair_by_keys() {
     };
     const auto leaders = first_equal(Rows(generate(count, key).buffer(), sizeof(uint64_t)), count);
 
-    const auto is_crowded = generate(references, [](size_t) { return uint32_t{0}; });
+    const auto is_crowded = filled(references, uint32_t{0});
     for_each_index(count, [&](size_t t) {
         const uint32_t r = leaders[t];
         if (r >= references || r == t) {
@@ -76,17 +76,18 @@ void Pairing::pair_by_keys() {
             return;
         }
         partners_[subject][s] = r;
-        const auto keys_agree = [&](VertexPair pair) {
-            return vertex_keys_[subject][pair.subject] == vertex_keys_[reference][pair.reference];
+        const auto keys_of = [&](Side side, uint32_t triangle) {
+            const Triangle& vertices = triangles_[side][triangle];
+            const uint64_t* keys = vertex_keys_[side].data();
+            return std::array{keys[vertices[0]], keys[vertices[1]], keys[vertices[2]]};
         };
-        int agreeing = 0;
-        for (uint8_t rotation = 0; rotation < 3; ++rotation) {
-            if (std::ranges::all_of(corners(s, r, rotation), keys_agree)) {
-                rotations_[s] = rotation;
-                ++agreeing;
-            }
-        }
-        if (agreeing != 1) {
+        const auto [a, b, c] = keys_of(subject, s);
+        const auto [x, y, z] = keys_of(reference, r);
+        const unsigned agreeing = unsigned{((a ^ x) | (b ^ y) | (c ^ z)) == 0} |
+                                  unsigned{((a ^ y) | (b ^ z) | (c ^ x)) == 0} << 1 |
+                                  unsigned{((a ^ z) | (b ^ x) | (c ^ y)) == 0} << 2;
+        rotations_[s] = agreeing / 2; // 0, 1 or 2 where only one rotation agrees
+        if (!std::has_single_bit(agreeing)) {
             store(is_crowded[r], 1);
         }
     });
@@ -133,9 +134,11 @@ void Pairing::pair_crowd(List subjects, List references) {
 
 void Pairing::unpair_misfits() {
     for_each_index(triangles_[subject].size(), [&](size_t s) {
-        if (const auto pairs = corners(s); pairs && !fits(*pairs, {})) {
-            partners_[reference][std::exchange(partners_[subject][s], none)] = none;
-        }
+        visit_corners(s, [&](const Corners& pairs) {
+            if (!fits(pairs, {})) {
+                partners_[reference][std::exchange(partners_[subject][s], none)] = none;
+            }
+        });
     });
 }
 
@@ -226,21 +229,6 @@ void Pairing::exchange(PointTree& tree, uint32_t start, Slack slack) {
         }
     }
     tree.forget_taken(); // no later chain can get through them either
-}
-
-Pairing::Corners Pairing::corners(uint32_t s, uint32_t r, unsigned rotation) const {
-    const Triangle& value = triangles_[subject][s];
-    const Triangle& original = triangles_[reference][r];
-    constexpr std::array<uint8_t, 5> wrapped{0, 1, 2, 0, 1};
-    return {{{value[0], original[rotation]},
-             {value[1], original[wrapped[rotation + 1]]},
-             {value[2], original[wrapped[rotation + 2]]}}};
-}
-
-std::optional<Pairing::Corners> Pairing::corners(size_t subject_triangle) const {
-    const uint32_t r = partners_[subject][subject_triangle];
-    return r == none ? std::nullopt
-                     : std::optional(corners(subject_triangle, r, rotations_[subject_triangle]));
 }
 
 bool Pairing::fits(const Corners& pairs, Slack slack) const {

@@ -13,7 +13,7 @@ public:
 
     /// Pairs the triangles whose corners round to the same grid points. That is nearly all of them, but a
     /// triangle that is alone in its place is paired without a look at its attributes.
-    Pairing(const Channels& channels, std::array<sp::View<common::Triangle>, 2> triangles);
+    Pairing(const Channels& channels, std::array<common::Triangles, 2> triangles);
 
     void unpair_misfits();
 
@@ -23,7 +23,13 @@ public:
     /// Pairs what is left by position alone, ever more loosely, so that its errors can be measured.
     void pair_loosely();
 
-    std::optional<Corners> corners(size_t subject_triangle) const;
+    /// Calls `visit` with the pairs of vertices of a triangle that has a partner.
+    template <class Visit>
+    void visit_corners(size_t subject_triangle, const Visit& visit) const {
+        if (const uint32_t r = partners_[subject][subject_triangle]; r != none) {
+            visit(corners(subject_triangle, r, rotations_[subject_triangle]));
+        }
+    }
 
     /// Of the reference. Triangles with two corners that weld would merge may be missing, and do not count.
     size_t missing() const;
@@ -42,7 +48,14 @@ private:
     void search(List subjects, List references, Slack slack);
     void exchange(PointTree& tree, uint32_t start, Slack slack);
 
-    Corners corners(uint32_t s, uint32_t r, unsigned rotation) const;
+    Corners corners(uint32_t s, uint32_t r, unsigned rotation) const {
+        const common::Triangle& value = triangles_[subject][s];
+        const common::Triangle& original = triangles_[reference][r];
+        const auto wrapped = [&](unsigned corner) { return original[corner < 3 ? corner : corner - 3]; };
+        return {{{value[0], original[rotation]},
+                 {value[1], wrapped(rotation + 1)},
+                 {value[2], wrapped(rotation + 2)}}};
+    }
     bool fits(const Corners& pairs, Slack slack) const;
     std::optional<uint8_t> fitting_rotation(uint32_t s, uint32_t r, Slack slack) const;
     void link(uint32_t s, uint32_t r, uint8_t rotation);
@@ -56,7 +69,7 @@ private:
 
     const Channels& channels_;
     std::vector<const Channel*> searchable_;
-    std::array<sp::View<common::Triangle>, 2> triangles_;
+    std::array<common::Triangles, 2> triangles_;
     std::array<sp::Array<uint64_t>, 2> vertex_keys_;
     std::array<sp::Array<uint32_t>, 2> partners_;
     sp::Array<uint8_t> rotations_; ///< by subject triangle: the corner of its partner that its first one was

@@ -1,47 +1,20 @@
-#include "../common/rows.hpp"
-#include "../common/triangles.hpp"
+#include "../common/weld.hpp"
 
 #include <scenepress/sdk.hpp>
 
 namespace {
 
 using namespace common;
-using Triangles = sp::View<Triangle>;
-
-Triangles merge_equal_vertices(const sp::PrimitiveView& primitive) {
-    const auto first = first_equal(Rows(primitive), primitive.vertex_count());
-    Triangles triangles = triangles_of(primitive);
-    if (count_if(first.size(), [&](size_t v) { return first[v] != v; }) == 0) {
-        return triangles;
-    }
-    return Triangles(
-        generate(triangles.size(), [&](size_t t) { return renamed(triangles[t], first); }).buffer());
-}
-
-Triangles drop_degenerate(const Triangles& triangles) {
-    const auto is_whole = [&](size_t t) { return !repeats_index(triangles[t]); };
-    if (count_if(triangles.size(), is_whole) == triangles.size()) {
-        return triangles;
-    }
-    const auto kept = select(triangles.size(), is_whole);
-    return Triangles(generate(kept.size(), [&](size_t t) { return triangles[kept[t]]; }).buffer());
-}
 
 void run(const sp::PrimitiveCall& call, sp::Primitive& primitive) {
     if (!is_indexed_mesh(primitive)) {
         return;
     }
-    const size_t vertex_count = primitive.vertex_count();
-    if (vertex_count > primitive.triangle_count() * 3) {
-        set_triangles(primitive, triangles_of(primitive)); // so that unused vertices are not even read
-    }
-    Triangles triangles = merge_equal_vertices(primitive);
-    if (!call.flag("keep_degenerate")) {
-        triangles = drop_degenerate(triangles);
-    }
-    call.note("triangles with a repeated index dropped", primitive.triangle_count() - triangles.size());
-    set_triangles(primitive, triangles);
-    call.note("duplicate or unused vertices removed", vertex_count - primitive.vertex_count());
+    const size_t triangles = primitive.triangle_count();
+    const size_t vertices = primitive.vertex_count();
+    weld(primitive, call.flag("keep_degenerate") ? Degenerate::keep : Degenerate::drop);
+    call.note("triangles with a repeated index dropped", triangles - primitive.triangle_count());
+    call.note("duplicate or unused vertices removed", vertices - primitive.vertex_count());
 }
 
 } // namespace

@@ -1,0 +1,58 @@
+// Merging the vertices whose bytes are equal in every attribute.
+#pragma once
+
+#include "rows.hpp"
+#include "triangles.hpp"
+
+namespace common {
+
+/// What becomes of triangles that use one vertex twice, once equal ones are merged.
+enum class Degenerate : uint8_t { drop, keep };
+
+/// Also drops unused vertices. Streams that do not change keep their buffers.
+inline void weld(sp::Primitive& primitive, Degenerate degenerate) {
+    if (primitive.vertex_count() > primitive.triangle_count() * 3) {
+        set_triangles(primitive, triangles_of(primitive)); // so that unused vertices are not even read
+    }
+    const Triangles triangles = triangles_of(primitive);
+    const size_t vertex_count = primitive.vertex_count();
+    const auto first = first_equal(Rows(primitive), vertex_count);
+    const auto merged = [all = triangles.data(), names = first.first(vertex_count)](size_t t) {
+        return renamed(all[t], names);
+    };
+    const auto is_kept = [degenerate](const Triangle& t) {
+        return !repeats_index(t) || degenerate == Degenerate::keep;
+    };
+
+    const auto used = filled(vertex_count, uint8_t{0});
+    const std::vector<size_t> starts =
+        range_starts(triangles.size(), [=, marks = used.first(vertex_count)](size_t t) {
+            const Triangle triangle = merged(t);
+            if (is_kept(triangle)) {
+                mark_used(triangle, marks);
+            }
+            return is_kept(triangle);
+        });
+    if (starts.back() == triangles.size() &&
+        count_if(vertex_count, [&](size_t v) { return used[v]; }) == vertex_count) {
+        primitive.set_indices(triangles.buffer());
+        return;
+    }
+
+    const Numbering numbering(used);
+    const sp::Array<Triangle> result(starts.back());
+    sp::parallel_for(triangles.size(), grain, [&](size_t begin, size_t end) {
+        Triangle* next = result.data() + starts[begin / grain];
+        for (size_t t = begin; t < end; ++t) {
+            if (const Triangle triangle = merged(t); is_kept(triangle)) {
+                *next++ = renamed(triangle, numbering.names);
+            }
+        }
+    });
+    if (numbering.sources.size() != vertex_count) {
+        primitive.remap(numbering.sources);
+    }
+    primitive.set_indices(result.buffer());
+}
+
+} // namespace common

@@ -1,0 +1,57 @@
+#include "reduce.hpp"
+
+#include <meshoptimizer.h>
+
+#include <cmath>
+
+namespace simplify {
+namespace {
+
+struct Interleaved {
+    std::vector<float> weights;
+    sp::Array<float> values;
+};
+
+Interleaved interleave(std::span<const Attribute> attributes, size_t vertex_count) {
+    constexpr size_t max_components = 32; // meshoptimizer's limit
+    struct Component {
+        const float* first;
+        size_t stride;
+    };
+    std::vector<Component> components;
+    Interleaved result;
+    for (const Attribute& attribute : attributes) {
+        const size_t width = attribute.values.size() / vertex_count;
+        for (size_t c = 0; c < width && components.size() < max_components; ++c) {
+            components.push_back({&attribute.values[c], width});
+            result.weights.push_back(attribute.weight);
+        }
+    }
+    result.values = sp::Array<float>(vertex_count * components.size());
+    common::for_each_index(vertex_count, [&](size_t v) {
+        for (size_t c = 0; c < components.size(); ++c) {
+            const float value = components[c].first[v * components[c].stride];
+            result.values[v * components.size() + c] = std::isfinite(value) ? value : 0;
+        }
+    });
+    return result;
+}
+
+} // namespace
+
+Reduced reduce(std::span<const uint32_t> indices, std::span<const glm::vec3> positions,
+               std::span<const Attribute> attributes, const Options& options) {
+    const auto [weights, values] = interleave(attributes, positions.size());
+    const size_t triangles = indices.size() / 3;
+    const auto target =
+        std::max<size_t>(static_cast<size_t>(options.ratio * static_cast<double>(triangles)), 1);
+    const sp::Array<uint32_t> result(indices.size());
+    float error = 0;
+    const size_t count = meshopt_simplifyWithAttributes(
+        result.data(), indices.data(), indices.size(), &positions[0].x, positions.size(), sizeof(glm::vec3),
+        values.data(), weights.size() * sizeof(float), weights.data(), weights.size(), nullptr, target * 3,
+        options.max_error, options.lock_borders ? meshopt_SimplifyLockBorder : 0, &error);
+    return {common::Triangles(result.buffer().slice(0, count * sizeof(uint32_t))), error};
+}
+
+} // namespace simplify

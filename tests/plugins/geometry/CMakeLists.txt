@@ -1,0 +1,2 @@
+scenepress_add_tests(geometry hwy::hwy)
+add_dependencies(geometry-tests scenepress plugins)
