@@ -47,22 +47,11 @@ struct CheckedIndices {
     uint64_t count = 0;
 };
 
-bool indices_fit(const Stream& indices, uint64_t vertex_count) {
-    uint32_t highest = 0;
-    for (const uint32_t index : indices.buffer.as<uint32_t>().first(indices.count)) {
-        highest = std::max(highest, index);
-    }
-    return indices.count == 0 || highest < vertex_count;
-}
-
 /// Catches the slips of a plugin that would make a later node read out of bounds.
 void check_result(const CheckedIndices& before, const Primitive& after) {
     validate_form(after);
     const Stream* indices = after.find(SP_INDICES);
-    if (!indices || before.cover(*indices, after.vertex_count())) {
-        return;
-    }
-    if (after.layout(*indices).stride != sizeof(uint32_t) || !indices_fit(*indices, after.vertex_count())) {
+    if (indices && !before.cover(*indices, after.vertex_count())) {
         validate(after);
     }
 }

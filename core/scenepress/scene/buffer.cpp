@@ -1,15 +1,13 @@
 #include "scenepress/scene/buffer.hpp"
 
 #include "scenepress/scene/error.hpp"
-
-#include <new>
+#include "scenepress/scene/memory.hpp"
 
 namespace scenepress {
 
 Buffer Buffer::allocate(size_t size, std::byte*& data) {
-    constexpr std::align_val_t alignment{64};
-    data = static_cast<std::byte*>(::operator new(std::max<size_t>(size, 1), alignment));
-    return {std::shared_ptr<void>(data, [](void* memory) { ::operator delete(memory, alignment); }),
+    data = allocate_bytes(size);
+    return {std::shared_ptr<std::byte>(data, [size](std::byte* bytes) { free_bytes(bytes, size); }),
             {data, size}};
 }
 

@@ -4,16 +4,22 @@
 #include "scenepress/scene/parallel.hpp"
 #include "scenepress/scene/status.hpp"
 
+#include <numeric>
+
 namespace scenepress {
 
 namespace {
 
-constexpr size_t clusters_per_task = 1024;
+constexpr size_t clusters_per_task = 256;
 
 void advance(ClusterPlace& place, const sp_cluster_header& header) {
     place.index += 1;
     place.first_vertex += header.vertex_count;
     place.first_triangle += header.triangle_count;
+}
+
+ClusterPlace sum(const ClusterPlace& a, const ClusterPlace& b) {
+    return {a.index + b.index, a.first_vertex + b.first_vertex, a.first_triangle + b.first_triangle};
 }
 
 } // namespace
@@ -35,15 +41,16 @@ ClusterPlace for_each_cluster(const Primitive& primitive,
     const Stream& stream = primitive.get(SP_CLUSTERS);
     const sp_cluster_type& type = primitive.types().cluster(stream.type);
 
-    const Buffer headers = read_cluster_headers(primitive);
-    std::vector<ClusterPlace> task_starts;
-    ClusterPlace total;
-    for (const sp_cluster_header& header : headers.as<sp_cluster_header>()) {
-        if (total.index % clusters_per_task == 0) {
-            task_starts.push_back(total);
+    // First what each task holds, one place late, and then the sums of those.
+    std::vector<ClusterPlace> task_starts((stream.count + clusters_per_task - 1) / clusters_per_task + 1);
+    parallel_for(stream.count, 16 * clusters_per_task, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) {
+            sp_cluster_header header{};
+            type.header(&stream.params, bytes_of(stream.buffer), static_cast<uint32_t>(i), &header);
+            advance(task_starts[i / clusters_per_task + 1], header);
         }
-        advance(total, header);
-    }
+    });
+    std::partial_sum(task_starts.begin(), task_starts.end(), task_starts.begin(), sum);
 
     parallel_for(stream.count, clusters_per_task, [&](size_t begin, size_t end) {
         sp_cluster cluster{};
@@ -54,7 +61,7 @@ ClusterPlace for_each_cluster(const Primitive& primitive,
             visit(cluster, place);
         }
     });
-    return total;
+    return task_starts.back();
 }
 
 PackedAttributes::PackedAttributes(const Primitive& primitive)

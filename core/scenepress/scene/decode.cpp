@@ -13,7 +13,8 @@ namespace scenepress {
 namespace {
 
 constexpr size_t batch_size = SP_MAX_CLUSTER_VERTICES;
-constexpr size_t elements_per_task = 1 << 16;
+constexpr size_t elements_per_task = 1 << 14;
+constexpr size_t indices_per_task = 1 << 18;
 
 struct Batch {
     uint32_t fields[batch_size][4];
@@ -228,7 +229,9 @@ bool positions_are_in_clusters(const Primitive& primitive) {
 template <class Index>
 Buffer widen(std::span<const Index> narrow) {
     const Array<uint32_t> wide(narrow.size());
-    std::ranges::copy(narrow, wide.begin());
+    parallel_for(narrow.size(), indices_per_task, [&](size_t begin, size_t end) {
+        std::ranges::copy(narrow.subspan(begin, end - begin), &wide[begin]);
+    });
     return wide.buffer();
 }
 
@@ -264,7 +267,9 @@ Buffer read_indices(const Primitive& primitive) {
     const Stream* indices = primitive.find(SP_INDICES);
     if (!indices) {
         const Array<uint32_t> all(primitive.vertex_count());
-        std::iota(all.begin(), all.end(), 0U);
+        parallel_for(all.size(), indices_per_task, [&](size_t begin, size_t end) {
+            std::iota(all.data() + begin, all.data() + end, static_cast<uint32_t>(begin));
+        });
         return all.buffer();
     }
     switch (primitive.layout(*indices).stride) {

@@ -6,8 +6,13 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <utility>
 
 namespace scenepress {
+
+namespace {
+thread_local bool is_in_loop = false;
+}
 
 void parallel_for(size_t count, size_t grain, const std::function<void(size_t, size_t)>& body) {
     grain = std::max<size_t>(grain, 1);
@@ -23,6 +28,7 @@ void parallel_for(size_t count, size_t grain, const std::function<void(size_t, s
     size_t failed_at = count;
     std::exception_ptr failure;
     const auto take_ranges = [&] {
+        const bool was_in_loop = std::exchange(is_in_loop, true);
         for (size_t begin = next.fetch_add(grain); begin < count; begin = next.fetch_add(grain)) {
             try {
                 body(begin, std::min(begin + grain, count));
@@ -35,10 +41,9 @@ void parallel_for(size_t count, size_t grain, const std::function<void(size_t, s
                 }
             }
         }
+        is_in_loop = was_in_loop;
     };
-
-    // Isolation keeps a waiting thread from starting unrelated work, which would hold this result back.
-    tbb::this_task_arena::isolate([&] {
+    const auto share_ranges = [&] {
         const size_t ranges = (count + grain - 1) / grain;
         const auto threads = static_cast<size_t>(tbb::this_task_arena::max_concurrency());
         tbb::task_group helpers;
@@ -47,7 +52,15 @@ void parallel_for(size_t count, size_t grain, const std::function<void(size_t, s
         }
         take_ranges();
         helpers.wait();
-    });
+    };
+
+    // Isolation keeps a waiting thread from starting unrelated work, which would hold this result back, but
+    // also from helping with inner loops. Around the outermost loop there is no unrelated work.
+    if (is_in_loop) {
+        tbb::this_task_arena::isolate(share_ranges);
+    } else {
+        share_ranges();
+    }
     if (failure) {
         std::rethrow_exception(failure);
     }

@@ -10,18 +10,11 @@ namespace {
 
 constexpr size_t vertices_per_task = 1 << 16;
 
-struct Gather {
-    Buffer from;
-    uint32_t stride = 0;
-    Array<std::byte> to;
-};
-
-/// A stride known at compile time makes each copy one or two moves; 0 takes it from `gather`.
+/// A stride known at compile time makes each copy one or two moves; 0 takes `any_stride`.
 template <uint32_t known_stride>
-void copy_elements(const Gather& gather, std::span<const uint32_t> sources, size_t first) {
-    const size_t stride = known_stride ? known_stride : gather.stride;
-    const std::byte* from = gather.from.data();
-    std::byte* to = gather.to.data() + first * stride;
+void copy_elements(const std::byte* from, size_t any_stride, std::span<const uint32_t> sources,
+                   std::byte* to) {
+    const size_t stride = known_stride ? known_stride : any_stride;
     for (const uint32_t source : sources) {
         std::memcpy(to, from + source * stride, stride);
         to += stride;
@@ -43,6 +36,25 @@ auto copier_for(uint32_t stride) {
     }
 }
 
+Buffer gather(const Buffer& elements, uint32_t stride, std::span<const uint32_t> sources) {
+    const Array<std::byte> result(sources.size() * stride);
+    parallel_for(sources.size(), vertices_per_task, [&](size_t begin, size_t end) {
+        copier_for(stride)(elements.data(), stride, sources.subspan(begin, end - begin),
+                           &result[begin * stride]);
+    });
+    return result.buffer();
+}
+
+void check_sources(std::span<const uint32_t> sources, uint64_t vertex_count) {
+    parallel_for(sources.size(), 4 * vertices_per_task, [&](size_t begin, size_t end) {
+        if (const uint32_t last = std::ranges::max(sources.subspan(begin, end - begin));
+            last >= vertex_count) {
+            throw Error("the remap names vertex " + std::to_string(last) + " of " +
+                        std::to_string(vertex_count));
+        }
+    });
+}
+
 } // namespace
 
 void remap(Primitive& primitive, std::span<const uint32_t> sources) {
@@ -51,39 +63,26 @@ void remap(Primitive& primitive, std::span<const uint32_t> sources) {
         throw Error("the vertices of clusters that hold positions cannot be remapped; decode them first");
     }
 
-    std::vector<Gather> gathers;
-    std::vector<Stream> streams;
+    // The numbers of the attributes that share each buffer.
+    std::map<std::pair<const std::byte*, uint32_t>, std::vector<size_t>> sharers;
     uint64_t vertex_count = UINT64_MAX;
-    for (const Stream& stream : primitive.streams()) {
-        if (!stream.is_attribute()) {
-            continue;
+    for (size_t i = 0; i < primitive.streams().size(); ++i) {
+        if (const Stream& stream = primitive.streams()[i]; stream.is_attribute()) {
+            sharers[{stream.buffer.data(), primitive.layout(stream).stride}].push_back(i);
+            vertex_count = std::min(vertex_count, stream.buffer ? stream.count : 0);
         }
-        const uint32_t stride = primitive.layout(stream).stride;
-        auto gather = std::ranges::find_if(gathers, [&](const Gather& other) {
-            return other.from.data() == stream.buffer.data() && other.stride == stride;
-        });
-        if (gather == gathers.end()) {
-            gather =
-                gathers.insert(gather, {stream.buffer, stride, Array<std::byte>(sources.size() * stride)});
-        }
-        vertex_count = std::min(vertex_count, stream.count);
-        streams.push_back(stream);
-        streams.back().count = sources.size();
-        streams.back().buffer = gather->to.buffer();
     }
+    check_sources(sources, vertex_count);
 
-    parallel_for(sources.size(), vertices_per_task, [&](size_t begin, size_t end) {
-        const auto range = sources.subspan(begin, end - begin);
-        if (const uint32_t last = std::ranges::max(range); last >= vertex_count) {
-            throw Error("the remap names vertex " + std::to_string(last) + " of " +
-                        std::to_string(vertex_count));
+    // One at a time, so that each old buffer can be freed before the next new one is made.
+    for (const auto& [key, numbers] : sharers) {
+        const Buffer elements = gather(primitive.streams()[numbers[0]].buffer, key.second, sources);
+        for (const size_t i : numbers) {
+            Stream stream = primitive.streams()[i];
+            stream.count = sources.size();
+            stream.buffer = elements;
+            primitive.set(std::move(stream));
         }
-        for (const Gather& gather : gathers) {
-            copier_for(gather.stride)(gather, range, begin);
-        }
-    });
-    for (Stream& stream : streams) {
-        primitive.set(std::move(stream));
     }
 }
 

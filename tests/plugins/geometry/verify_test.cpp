@@ -268,9 +268,9 @@ TEST(BenchScenes, AllRoundTripByDefault) {
 
 TEST(BenchScenes, SomeRoundTripInTheOtherPipelines) {
     SKIP_WITHOUT_DATA();
-    EXPECT_EQ(round_trip("small", {"mannequin", "engine"}, 12), 2);
-    EXPECT_EQ(round_trip("meshlets", {"mannequin", "engine"}), 2);
-    EXPECT_EQ(round_trip("meshlet-dgf", {"mannequin", "engine"}), 2);
+    EXPECT_EQ(round_trip("small", {"mannequin", "toy_car"}, 12), 2);
+    EXPECT_EQ(round_trip("meshlets", {"mannequin", "toy_car"}), 2);
+    EXPECT_EQ(round_trip("meshlet-dgf", {"mannequin", "toy_car"}), 2);
 }
 
 } // namespace
