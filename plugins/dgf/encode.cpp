@@ -142,21 +142,27 @@ Encoded join(std::span<Part> parts, const Grid& grid) {
     return encoded;
 }
 
-std::vector<Part> encode_parts(Mesh mesh, const Box& box, std::span<const sp_cluster_header> meshlets,
+/// Valid until this thread's next call.
+std::span<const glm::uvec3> gather(std::span<const glm::uvec3> triangles, std::span<const uint32_t> order) {
+    thread_local std::vector<glm::uvec3> gathered;
+    gathered.resize(order.size());
+    std::ranges::transform(order, gathered.begin(), [&](uint32_t index) { return triangles[index]; });
+    return gathered;
+}
+
+std::vector<Part> encode_parts(const Mesh& mesh, const Box& box, std::span<const sp_cluster_header> meshlets,
                                const Rounding& rounding, const PackOptions& options) {
-    Array<glm::uvec3> sorted;
-    if (meshlets.empty()) {
-        sorted = in_spatial_order(mesh, box);
-        mesh.triangles = sorted;
-    }
+    const Array<uint32_t> order = meshlets.empty() ? spatial_order(mesh, box) : Array<uint32_t>();
     const std::vector<size_t> starts = chunk_starts(mesh.triangles.size(), meshlets);
     const size_t chunks = starts.size() - 1;
     const size_t chunks_per_part = meshlets.empty() ? 1 : 128;
     std::vector<Part> parts((chunks + chunks_per_part - 1) / chunks_per_part);
     parallel_for(chunks, chunks_per_part, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) {
-            encode_chunk({mesh.positions, mesh.triangles.subspan(starts[i], starts[i + 1] - starts[i])},
-                         rounding, options, parts[begin / chunks_per_part]);
+            const size_t count = starts[i + 1] - starts[i];
+            const auto triangles = meshlets.empty() ? gather(mesh.triangles, order.subspan(starts[i], count))
+                                                    : mesh.triangles.subspan(starts[i], count);
+            encode_chunk({mesh.positions, triangles}, rounding, options, parts[begin / chunks_per_part]);
         }
     });
     return parts;

@@ -6,17 +6,17 @@ namespace sp::dgf {
 
 namespace {
 
-/// Grows many patches from a few seeds, and leaves the best in the grower.
+/// Grows many patches from as many seeds, and leaves the best in the grower.
 void search(Grower& grower, uint32_t first_seed) {
     constexpr Style styles[] = {
-        {10, 1, 8, 4, 32}, {10, 0, 3, 4, 32}, {4, 2, 14, 4, 32}, {16, 1, 64, 4, 32}, {2, 0, 5, 4, 32}};
-    constexpr uint32_t attempts = 12;
+        {10, 1, 8, 8, 32}, {10, 0, 3, 8, 32}, {4, 2, 14, 8, 32}, {16, 1, 64, 8, 32}, {2, 0, 5, 8, 32}};
+    constexpr uint32_t attempts = 14;
     uint32_t best_value = 0;
     uint32_t best_seed = first_seed;
     Style best_style;
     for (uint32_t attempt = 0; attempt < attempts; ++attempt) {
         grower.clear();
-        const uint32_t seed = grower.choose_seed(attempt / 2);
+        const uint32_t seed = grower.choose_seed(attempt);
         const Style& style = styles[attempt % std::size(styles)];
         grower.grow(seed, style);
         // Triangles alone would favor patches that leave scraps, whose vertices must all be stored again.

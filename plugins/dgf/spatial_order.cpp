@@ -10,7 +10,7 @@ namespace sp::dgf {
 
 namespace {
 
-constexpr uint32_t axis_bits = 10;
+constexpr uint32_t cell_bits = 10;
 constexpr uint32_t digit_bits = 10;
 constexpr uint32_t digit_values = 1 << digit_bits;
 constexpr size_t grain = 1 << 16;
@@ -41,9 +41,9 @@ constexpr auto hilbert_table = [] {
 
 /// An axis's bits in pairs, six bits apart.
 constexpr auto spread_table = [] {
-    std::array<uint32_t, 1 << axis_bits> table{};
+    std::array<uint32_t, 1 << cell_bits> table{};
     for (uint32_t value = 0; value < table.size(); ++value) {
-        for (uint32_t pair = 0; pair < axis_bits / 2; ++pair) {
+        for (uint32_t pair = 0; pair < cell_bits / 2; ++pair) {
             table[value] |= (value >> 2 * pair & 3) << 6 * pair;
         }
     }
@@ -54,7 +54,7 @@ uint32_t hilbert_index(glm::ivec3 cell) {
     const uint32_t pairs = spread_table[cell.x] | spread_table[cell.y] << 2 | spread_table[cell.z] << 4;
     uint32_t next = 0;
     uint32_t index = 0;
-    for (int shift = 3 * axis_bits - 6; shift >= 0; shift -= 6) {
+    for (int shift = 3 * cell_bits - 6; shift >= 0; shift -= 6) {
         next = hilbert_table[(next & ~63U) | (pairs >> shift & 63)];
         index |= (next & 63) << shift;
     }
@@ -88,7 +88,7 @@ void sort_by_digit(std::span<const uint64_t> from, std::span<uint64_t> to, uint3
 Array<uint64_t> sorted_keys(const Mesh& mesh, const Box& box) {
     // Quarters, so that no sum overflows.
     const glm::vec3 size = box.max * 0.25F - box.min * 0.25F;
-    const float scale = (1 << axis_bits) / 3.0F / std::max({size.x, size.y, size.z, 1e-30F});
+    const float scale = (1 << cell_bits) / 3.0F / std::max({size.x, size.y, size.z, 1e-30F});
     const Floats corner = to_lanes(box.min * 0.75F);
     Array<uint64_t> keys(mesh.triangles.size());
     parallel_for(keys.size(), grain, [&](size_t begin, size_t end) {
@@ -98,7 +98,7 @@ Array<uint64_t> sorted_keys(const Mesh& mesh, const Box& box) {
                 return to_lanes(mesh.positions[vertex]) * hn::Set(df, 0.25F);
             };
             const Floats place = (quarter(t.x) + quarter(t.y) + quarter(t.z) - corner) * hn::Set(df, scale);
-            const Floats cell = hn::Clamp(place, hn::Zero(df), hn::Set(df, (1 << axis_bits) - 1));
+            const Floats cell = hn::Clamp(place, hn::Zero(df), hn::Set(df, (1 << cell_bits) - 1));
             keys[i] = uint64_t{hilbert_index(to_ivec3(hn::ConvertInRangeTo(di, cell)))} << 32 | i;
         }
     });
@@ -107,7 +107,7 @@ Array<uint64_t> sorted_keys(const Mesh& mesh, const Box& box) {
         return keys;
     }
     Array<uint64_t> spare(keys.size());
-    for (uint32_t shift = 32; shift < 32 + 3 * axis_bits; shift += digit_bits) {
+    for (uint32_t shift = 32; shift < 32 + 3 * cell_bits; shift += digit_bits) {
         sort_by_digit(keys, spare, shift);
         std::swap(keys, spare);
     }
@@ -116,15 +116,15 @@ Array<uint64_t> sorted_keys(const Mesh& mesh, const Box& box) {
 
 } // namespace
 
-Array<glm::uvec3> in_spatial_order(const Mesh& mesh, const Box& box) {
+Array<uint32_t> spatial_order(const Mesh& mesh, const Box& box) {
     const Array<uint64_t> keys = sorted_keys(mesh, box);
-    const Array<glm::uvec3> sorted(keys.size());
+    const Array<uint32_t> order(keys.size());
     parallel_for(keys.size(), grain, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) {
-            sorted[i] = mesh.triangles[static_cast<uint32_t>(keys[i])];
+            order[i] = static_cast<uint32_t>(keys[i]);
         }
     });
-    return sorted;
+    return order;
 }
 
 } // namespace sp::dgf

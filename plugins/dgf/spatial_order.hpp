@@ -6,7 +6,7 @@
 
 namespace sp::dgf {
 
-/// The triangles in the order of their centers along a Hilbert curve through `box`.
-Array<glm::uvec3> in_spatial_order(const Mesh& mesh, const Box& box);
+/// The triangles' numbers, in the order of their centers along a Hilbert curve through `box`.
+Array<uint32_t> spatial_order(const Mesh& mesh, const Box& box);
 
 } // namespace sp::dgf

@@ -8,7 +8,7 @@ namespace sp::dgf {
 
 namespace {
 
-constexpr uint8_t after[] = {1, 2, 0, 1};
+constexpr uint8_t next_corner[] = {1, 2, 0, 1};
 
 /// A restart costs about a third of a vertex, so the walk tries not to strand triangles: it goes where the
 /// fewest neighbors are left, and takes a dead end as a side step followed by a backtrack.
@@ -62,7 +62,7 @@ private:
     void take(uint32_t triangle, uint32_t entry, uint32_t control) {
         left_ &= ~(uint64_t{1} << triangle);
         strip_.controls[triangles_++] = static_cast<uint8_t>(control);
-        strip_.indices[length_++] = patch_.corners[triangle][after[entry + 1]];
+        strip_.indices[length_++] = patch_.corners[triangle][next_corner[entry + 1]];
     }
 
     void walk_from(uint32_t triangle) {
@@ -70,20 +70,20 @@ private:
         const auto& first = patch_.neighbors[triangle];
         uint32_t entry = std::max({rank(first[0]) * 4, rank(first[1]) * 4 + 1, rank(first[2]) * 4 + 2}) & 3;
         strip_.indices[length_++] = patch_.corners[triangle][entry];
-        strip_.indices[length_++] = patch_.corners[triangle][after[entry]];
+        strip_.indices[length_++] = patch_.corners[triangle][next_corner[entry]];
         take(triangle, entry, restart);
         while (true) {
             const auto& neighbors = patch_.neighbors[triangle];
             const auto& entries = patch_.entries[triangle];
-            const int rank1 = rank(neighbors[after[entry]]);
-            const int rank2 = rank(neighbors[after[entry + 1]]);
+            const int rank1 = rank(neighbors[next_corner[entry]]);
+            const int rank2 = rank(neighbors[next_corner[entry + 1]]);
             if (std::min(rank1, rank2) >= taken) {
                 return;
             }
             const uint32_t side = rank2 < rank1 ? 1 : 0;
-            uint32_t edge = after[entry + side];
+            uint32_t edge = next_corner[entry + side];
             take(neighbors[edge], entries[edge], edge1 + side);
-            const uint32_t other = after[entry + 1 - side];
+            const uint32_t other = next_corner[entry + 1 - side];
             if (std::min(rank1, rank2) == 0 && rank(neighbors[other]) < taken) {
                 edge = other;
                 take(neighbors[edge], entries[edge], backtrack);
