@@ -152,7 +152,7 @@ Mesh random_kind(std::mt19937& random) {
 TEST(Dgf, DecodesTheSdksBlocksBitForBit) {
     SKIP_WITHOUT_DATA();
     size_t blocks = 0;
-    for (auto path : std::filesystem::directory_iterator(data_dir() / "vectors" / "dgf")) {
+    for (const auto& path : std::filesystem::directory_iterator(data_dir() / "vectors" / "dgf")) {
         if (path.path().extension() != ".dgf") {
             continue;
         }
@@ -284,10 +284,10 @@ TEST(Dgf, SeamsBetweenGridsStayClosed) {
 }
 
 TEST(Dgf, BoundsHoldTheirBlocksAndConesHideOnlyBackFaces) {
-    std::mt19937 random(1);
     std::uniform_real_distribution<float> unit(-4, 4);
     size_t hidden = 0;
-    for (int round = 0; round < 100; ++round) {
+    for (uint32_t seed = 0; seed < 100; ++seed) {
+        std::mt19937 random(seed);
         const Stream stream = through("{use: dgf}", primitive_of(random_kind(random))).get(SP_CLUSTERS);
         for (uint32_t i = 0; i < stream.count; ++i) {
             sp_cluster block;
