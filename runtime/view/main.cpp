@@ -36,9 +36,7 @@ public:
         add_device_options(app_);
         add_camera_options(app_, "1280x720");
         add_view_option(app_);
-        app_.add_option("--screenshot", arguments_.output,
-                        "Save the window's picture after a few frames, and quit")
-            ->type_name("OUT.png");
+        add_output(app_, "Save the window's picture after a few frames, and quit", "--screenshot");
 
         CLI::App& one = add("render", render, "Draw a scene into a PNG file", "FILE", 1);
         add_output(one, "The picture")->required();
@@ -92,13 +90,11 @@ private:
         return command;
     }
 
-    CLI::Option* add_output(CLI::App& command, const char* description) {
+    CLI::Option* add_output(CLI::App& command, const char* description, const char* names = "-o,--output") {
         const auto is_png = [](const std::string& name) {
             return lower_case(name).ends_with(".png") ? "" : "the name must end in .png";
         };
-        return command.add_option("-o,--output", arguments_.output, description)
-            ->type_name("OUT.png")
-            ->check(is_png);
+        return command.add_option(names, arguments_.output, description)->type_name("OUT.png")->check(is_png);
     }
 
     void add_device_options(CLI::App& command) {

@@ -1,6 +1,7 @@
 #include "runtime/examples/butterflies/model.hpp"
 #include "runtime/examples/butterflies/swarm.hpp"
 #include "support/files.hpp"
+#include "support/hills.hpp"
 #include "support/run.hpp"
 
 #include "scenepress/runtime/compiler.hpp"
@@ -44,25 +45,35 @@ std::array<int, 8> pixels_by_kind(const Image& image) {
     return counts;
 }
 
-// Validation does not follow buffer addresses, so here the records are written and read by transfers.
-TEST_F(Instancing, TheRingOrdersWritesAndDraws) {
-    constexpr uint32_t frames = 7;
-    const GpuBuffer seen = create_buffer(gpu, frames * sizeof(uint32_t), Memory::download);
+// Validation follows neither buffer addresses nor these semaphores on a single queue, so the host plays the
+// drawing queue's part.
+TEST_F(Instancing, TheRingWritesAheadButNeverOverRecordsInUse) {
     InstanceRing ring(gpu, device.compute_queue(), device.compute_family(), 100);
-    std::array<std::optional<Commands>, frames> draws;
-    for (uint32_t frame = 0; frame < frames; ++frame) {
-        const InstanceRing::Batch batch = ring.write([&](VkCommandBuffer commands, const GpuBuffer& records) {
-            vkCmdFillBuffer(commands, records.handle, 0, VK_WHOLE_SIZE, frame + 1);
+    const auto write = [&](uint32_t word) {
+        return ring.write([&](VkCommandBuffer commands, const GpuBuffer& records) {
+            vkCmdFillBuffer(commands, records.handle, 0, VK_WHOLE_SIZE, word);
         });
-        const VkBufferCopy word{0, frame * sizeof(uint32_t), sizeof(uint32_t)};
-        vkCmdCopyBuffer(draws[frame].emplace(gpu.device, gpu.queue_family).begin(), batch.records.handle,
-                        seen.handle, 1, &word);
-        draws[frame]->submit(gpu.queue, {&batch.written, 1}, {&batch.drawn, 1});
-    }
-    run_now(gpu, [](VkCommandBuffer) {});
-    std::array<uint32_t, frames> values{};
-    std::memcpy(values.data(), seen.mapped, sizeof(values));
-    EXPECT_EQ(values, (std::array<uint32_t, frames>{1, 2, 3, 4, 5, 6, 7}));
+    };
+    const auto written_within = [&](const InstanceRing::Batch& batch, double seconds) {
+        const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+                                       .semaphoreCount = 1,
+                                       .pSemaphores = &batch.written.semaphore,
+                                       .pValues = &batch.written.value};
+        return vkWaitSemaphores(gpu.device, &info, static_cast<uint64_t>(seconds * 1e9)) == VK_SUCCESS;
+    };
+    const InstanceRing::Batch first = write(1);
+    const InstanceRing::Batch second = write(2);
+    const InstanceRing::Batch third = write(3);
+    EXPECT_TRUE(written_within(second, 60));
+    EXPECT_FALSE(written_within(third, 0.2));
+
+    const VkSemaphoreSignalInfo drawn{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO,
+                                      .semaphore = first.drawn.semaphore,
+                                      .value = first.drawn.value};
+    check(vkSignalSemaphore(gpu.device, &drawn), "signal");
+    EXPECT_TRUE(written_within(third, 60));
+    EXPECT_EQ(instances_in(gpu, second.records).back().data.w, 2);
+    EXPECT_EQ(instances_in(gpu, third.records).back().data.w, 3);
 }
 
 TEST_F(Instancing, TheSwarmMovesAndShowsEveryKind) {
@@ -92,30 +103,42 @@ TEST_F(Instancing, TheSwarmMovesAndShowsEveryKind) {
 }
 
 TEST_F(Instancing, SharingWorkgroupsDoesNotChangeThePicture) {
-    constexpr uint32_t count = 403;
-    constexpr VkExtent2D size{320, 180};
-    const GpuScene model(gpu, shaders, built_registry().types(), make_model(built_registry()));
-    Swarm swarm(device, shaders, model, count, size);
-    const Camera camera = swarm.camera(Viewpoint::inside);
-    const Frame frame{.view = camera.view(16.0 / 9), .instances = swarm.advance(0.05F, camera).address};
+    // Their slots fill a workgroup, leave lanes over, and take all of it.
+    const Scene hills =
+        run_yaml("nodes: [{use: dgf, with: {bits: 8}}]", scene_of({hill(2), hill(3), hill(4)})).scene;
+    const GpuScene scene(gpu, shaders, built_registry().types(), hills);
+    constexpr uint32_t each = 301;
+    const GpuBuffer records = create_buffer(gpu, 3 * each * sizeof(SpInstance), Memory::upload);
+    for (uint32_t i = 0; i < 3 * each; ++i) {
+        const SpInstance instance{{{1, 0, 0, i % 43}, {0, 1, 0, i / 43}, {0, 0, 1, 0}}, {i % 5, 0, 0, 0}};
+        std::memcpy(records.mapped + i * sizeof(instance), &instance, sizeof(instance));
+    }
 
-    const auto draw = [&](std::vector<InstanceRun> runs, bool shared, const std::string& hook) {
-        const RenderOptions options{
-            .draw_nodes = false, .instances = std::move(runs), .deform_glsl = hook, .deform_reach = 1};
-        const DrawPlan plan = plan_draws(model, options);
-        EXPECT_EQ(plan.buckets.size(), 1);
-        EXPECT_EQ(plan.bucket_records.at(0).tasks_per_workgroup > 1, shared && gpu.mesh_shaders);
-        swarm.canvas().draw(Renderer(model, shaders, size, options), frame);
-        return swarm.canvas().read();
+    const Canvas canvas(gpu, {320, 160});
+    const auto draw = [&](uint32_t run_length, const std::string& hook) {
+        RenderOptions options{
+            .view = DebugView::normals, .draw_nodes = false, .deform_glsl = hook, .deform_reach = 1};
+        for (uint32_t mesh = 0; mesh < 3; ++mesh) {
+            for (uint32_t done = 0; done < each; done += run_length) {
+                options.instances.push_back({mesh, mesh * each + done, std::min(run_length, each - done)});
+            }
+        }
+        for (const SpBucket& bucket : plan_draws(scene, options).bucket_records) {
+            EXPECT_EQ(bucket.tasks_per_workgroup > 1, run_length == each && gpu.mesh_shaders);
+        }
+        // Some are out of view.
+        const Camera camera = frame({{2, 1, 0}, {41, 20, 0}}, 2, {0, 0});
+        canvas.draw(Renderer(scene, shaders, canvas.size(), options),
+                    {.view = camera.view(2), .instances = records.address});
+        return canvas.read();
     };
-    const std::string fold = R"(void sp_deform(inout SpCorner corner, uvec4 data) {
-        corner.position.y += 2.0 * abs(corner.position.x);
-        corner.material = data.y;
+    const std::string stretch = R"(void sp_deform(inout SpCorner corner, uvec4 data) {
+        corner.position.x *= 0.4 + 0.25 * float(data.x);
     })";
-    const Image shared = draw({{0, 0, count}}, true, fold);
+    const Image shared = draw(each, stretch);
     // Short runs take the ordinary path.
-    EXPECT_GT(psnr(shared, draw({{0, 0, 200}, {0, 200, count - 200}}, false, fold)), 50);
-    EXPECT_LT(psnr(shared, draw({{0, 0, count}}, true, "")), 25);
+    EXPECT_GT(psnr(shared, draw(200, stretch)), 50);
+    EXPECT_LT(psnr(shared, draw(each, "")), 25);
 }
 
 TEST(Butterflies, TimesItsFramesAndSavesTheLast) {

@@ -41,10 +41,11 @@ vec2 on_circle(float angle) {
     return vec2(cos(angle), sin(angle));
 }
 
-// The butterfly's own lane, at an angle around the ring. A few stray far from their strand.
+// The butterfly's own lane, at an angle around the ring. Some keep to another kind's strand, and a few stray far.
 vec3 lane(uint kind, vec4 habits, float angle) {
-    float stray = 0.04 * sqrt(habits.x) + 0.24 * pow(habits.x, 24.0);
-    vec2 across = on_circle(3.0 * angle + TURN * float(kind) / float(KINDS)) * 0.13 +
+    float stray = 0.04 * sqrt(habits.x) + 0.2 * pow(habits.x, 24.0);
+    uint strand = kind + (habits.z < 0.3 ? uint(habits.w * float(KINDS)) : 0u);
+    vec2 across = on_circle(3.0 * angle + TURN * float(strand) / float(KINDS)) * 0.13 +
                   on_circle(TURN * habits.y) * stray;
     vec2 level = on_circle(angle) * (1.0 + across.x);
     return vec3(level.x, across.y + 0.14 * sin(2.0 * angle), level.y) * radius;

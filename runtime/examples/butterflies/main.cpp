@@ -3,6 +3,7 @@
 #include "swarm.hpp"
 
 #include "scenepress/graph/plan.hpp"
+#include "scenepress/io/utf8.hpp"
 #include "scenepress/runtime/compiler.hpp"
 #ifdef SCENEPRESS_VIEWER
 #include "window.hpp"
@@ -107,6 +108,9 @@ int run(int argc, char** argv) {
         "Look from where the whole swarm is in view");
     auto* output = app.add_option("-o,--output", arguments.output,
                                   "Open no window: time the frames, and save the last as a PNG file");
+    output->check([](const std::string& name) {
+        return lower_case(name).ends_with(".png") ? "" : "the name must end in .png";
+    });
     app.add_option("--frames", arguments.frames, "How many to time")
         ->check(CLI::Range(1, 1000000))
         ->needs(output);

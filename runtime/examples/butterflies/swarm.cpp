@@ -60,14 +60,10 @@ Swarm::Swarm(const Device& device, ShaderCache& shaders, const GpuScene& model, 
 }
 
 Camera Swarm::camera(Viewpoint viewpoint) const {
-    const double radius = radius_;
-    if (viewpoint == Viewpoint::outside) {
-        const glm::dvec3 reach = glm::dvec3(1.45, 0.6, 1.45) * radius;
-        return frame({-reach, reach}, aspect());
-    }
-    const glm::dvec3 eye = glm::dvec3(1.05, 0.19, 0) * radius;
-    return {
-        .eye = eye, .forward = glm::normalize(glm::dvec3(0, -0.15, 0.25) * radius - eye), .field_of_view = 1};
+    const bool inside = viewpoint == Viewpoint::inside;
+    const glm::dvec3 eye = inside ? glm::dvec3(1.07, 0.18, 0) : glm::dvec3(1.75, 1.75, 0);
+    const glm::dvec3 target = inside ? glm::dvec3(0, -0.1, 0.1) : glm::dvec3(0.35, 0, 0);
+    return {.eye = eye * double{radius_}, .forward = glm::normalize(target - eye), .field_of_view = 1};
 }
 
 const GpuBuffer& Swarm::advance(float seconds, const Camera& camera, bool count_triangles) {

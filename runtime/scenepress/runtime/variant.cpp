@@ -128,6 +128,8 @@ Variant choose_variant(const GpuPrimitive& primitive, const MaterialTraits& mate
     const bool rigid = !variant.morphed && variant.joint_sets == 0;
     if (clusters.clusters == 1 && lanes <= SP_LANES && rigid && instance_count >= swarm_size) {
         variant.slot = SP_LANES / (SP_LANES / lanes);
+        variant.max_vertices = clusters.max_vertices;
+        variant.max_triangles = clusters.max_triangles;
     } else if (form.clusters) {
         // Coarse steps keep the pipelines few.
         variant.max_vertices = static_cast<uint32_t>(divide_up(clusters.max_vertices, 64) * 64);
