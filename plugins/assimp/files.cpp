@@ -1,9 +1,10 @@
 #include "files.hpp"
 
+#include "text_files.hpp"
+
 #include <assimp/MemoryIOWrapper.h>
 #include <boost/nowide/utf/convert.hpp>
 
-#include <array>
 #include <filesystem>
 
 namespace formats {
@@ -25,26 +26,6 @@ public:
 private:
     sp::Buffer file_;
 };
-
-/// Assimp's readers of these text formats know no byte order marks, or only some.
-sp::Buffer as_utf8(const sp::Buffer& file, std::string_view name) {
-    constexpr std::array<std::string_view, 8> texts{"ac", "ase", "dxf", "mtl", "obj", "off", "ply", "stl"};
-    const std::string_view bytes = file.text();
-    if (std::ranges::count(texts, extension_of(name)) == 0) {
-        return file;
-    }
-    const bool big_endian = bytes.starts_with("\xFE\xFF");
-    if (!big_endian && !bytes.starts_with("\xFF\xFE")) {
-        return bytes.starts_with("\xEF\xBB\xBF") ? file.slice(3, file.size() - 3) : file;
-    }
-    std::u16string units;
-    for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
-        units += static_cast<char16_t>(static_cast<uint8_t>(bytes[i + big_endian]) |
-                                       static_cast<uint8_t>(bytes[i + !big_endian]) << 8);
-    }
-    return sp::Buffer::copy_of(
-        boost::nowide::utf::convert_string<char>(units.data(), units.data() + units.size()));
-}
 
 } // namespace
 
@@ -92,14 +73,15 @@ std::string name_of(const sp::Source& source) {
 }
 
 SourceFiles::SourceFiles(const sp::Source& source)
-    : source_(source), input_name_(name_of(source)), input_(as_utf8(source.open(), input_name_)) {}
+    : source_(source), input_name_(name_of(source)),
+      input_(in_plain_form(source.open(), extension_of(input_name_))) {}
 
 sp::Buffer SourceFiles::find(const std::string& name) const {
     if (name == input_name_) {
         return input_;
     }
     try {
-        return as_utf8(open_reference(source_, name), name);
+        return in_plain_form(open_reference(source_, name), extension_of(name));
     } catch (const sp::Error&) {
         refusal_ = std::current_exception();
         return {};

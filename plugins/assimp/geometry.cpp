@@ -8,7 +8,7 @@ namespace {
 
 constexpr size_t grain = 1 << 15;
 
-glm::vec3 to_glm(const aiVector3D& v) {
+glm::vec3 to_vec3(const aiVector3D& v) {
     return {v.x, v.y, v.z};
 }
 
@@ -32,7 +32,7 @@ void repair_normals(const sp::Call& call, const aiMesh& mesh, std::span<glm::vec
     const glm::vec3 zero(0);
     call.note("zero normals repaired", std::ranges::count(normals, zero));
     for (const aiFace& face : faces_of(mesh)) {
-        const auto corner = [&](size_t i) { return to_glm(mesh.mVertices[face.mIndices[i]]); };
+        const auto corner = [&](size_t i) { return to_vec3(mesh.mVertices[face.mIndices[i]]); };
         for (const unsigned index : std::span(face.mIndices, face.mNumIndices)) {
             if (face.mNumIndices == 3 && normals[index] == zero) {
                 normals[index] = face_normal(corner(0), corner(1), corner(2));
@@ -45,7 +45,7 @@ void repair_normals(const sp::Call& call, const aiMesh& mesh, std::span<glm::vec
 sp::Array<glm::vec3> convert_normals(const sp::Call& call, const aiMesh& mesh) {
     std::atomic<bool> any_zero = false;
     const auto normals = generate(mesh.mNumVertices, [&](size_t i) {
-        const glm::vec3 normal = unit(to_glm(mesh.mNormals[i]));
+        const glm::vec3 normal = unit(to_vec3(mesh.mNormals[i]));
         if (normal == glm::vec3(0)) {
             any_zero.store(true, std::memory_order_relaxed);
         }
@@ -58,12 +58,12 @@ sp::Array<glm::vec3> convert_normals(const sp::Call& call, const aiMesh& mesh) {
 }
 
 glm::vec4 tangent_of(const aiMesh& mesh, size_t vertex, glm::vec3 normal) {
-    glm::vec3 tangent = unit(to_glm(mesh.mTangents[vertex]));
+    glm::vec3 tangent = unit(to_vec3(mesh.mTangents[vertex]));
     if (tangent == glm::vec3(0)) {
         tangent =
             unit(glm::cross(normal, std::abs(normal.x) < 0.9f ? glm::vec3(1, 0, 0) : glm::vec3(0, 1, 0)));
     }
-    const bool left_handed = glm::dot(glm::cross(normal, tangent), to_glm(mesh.mBitangents[vertex])) < 0;
+    const bool left_handed = glm::dot(glm::cross(normal, tangent), to_vec3(mesh.mBitangents[vertex])) < 0;
     return {tangent, left_handed ? -1 : 1};
 }
 
@@ -120,11 +120,11 @@ void set_morph_targets(const aiMesh& mesh, std::span<const glm::vec3> normals, s
         }
         const aiVector3D* positions = target.mVertices ? target.mVertices : mesh.mVertices;
         primitive.set_floats(prefix + "/POSITION", generate(mesh.mNumVertices, [&](size_t i) {
-                                 return to_glm(relative ? positions[i] : positions[i] - mesh.mVertices[i]);
+                                 return to_vec3(relative ? positions[i] : positions[i] - mesh.mVertices[i]);
                              }));
         if (target.mNormals && !normals.empty() && !relative) {
             primitive.set_floats(prefix + "/NORMAL", generate(mesh.mNumVertices, [&](size_t i) {
-                                     const glm::vec3 normal = unit(to_glm(target.mNormals[i]));
+                                     const glm::vec3 normal = unit(to_vec3(target.mNormals[i]));
                                      return normal == glm::vec3(0) ? normal : normal - normals[i];
                                  }));
         }
@@ -203,7 +203,7 @@ bool set_weights(std::vector<Influences> vertices, uint32_t rest_joint, sp::Prim
 
 void set_attributes(const sp::Call& call, const aiMesh& mesh, sp::Primitive& primitive) {
     const size_t count = mesh.mNumVertices;
-    primitive.set_floats("POSITION", generate(count, [&](size_t i) { return to_glm(mesh.mVertices[i]); }));
+    primitive.set_floats("POSITION", generate(count, [&](size_t i) { return to_vec3(mesh.mVertices[i]); }));
     sp::Array<glm::vec3> normals;
     if (mesh.mNormals) {
         normals = convert_normals(call, mesh);

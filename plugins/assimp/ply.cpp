@@ -1,6 +1,7 @@
 #include "ply.hpp"
 
 #include "files.hpp"
+#include "text_files.hpp"
 
 #include <charconv>
 #include <sstream>
@@ -25,14 +26,6 @@ struct Header {
     std::vector<Element> elements;
     size_t lines = 0;
 };
-
-std::string_view take_line(std::string_view& rest) {
-    const std::string_view line = rest.substr(
-        0, std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; }) - rest.begin());
-    rest.remove_prefix(line.size());
-    rest.remove_prefix(rest.starts_with("\r\n") ? 2 : !rest.empty());
-    return line;
-}
 
 size_t size_of(const std::string& type) {
     if (type.ends_with("char") || type.ends_with('8')) {
@@ -71,6 +64,8 @@ Header take_header(std::string_view& rest) {
             words >> element.name >> element.count;
         } else if (keyword == "property" && !header.elements.empty()) {
             header.elements.back().properties.push_back(parse_property(words));
+        } else if (keyword.find("property") != keyword.npos || keyword.find("element") != keyword.npos) {
+            throw sp::Error("line " + std::to_string(header.lines + 1) + ": not a line of a PLY header");
         }
     }
     std::erase_if(header.elements, [](const Element& element) { return element.properties.empty(); });

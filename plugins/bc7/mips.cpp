@@ -34,8 +34,9 @@ public:
 
     float value(uint8_t byte) const { return values_[byte]; }
     uint8_t byte(float value) const {
+        // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative
         return bytes_[static_cast<size_t>(std::min(value, 1.0f) * steps + 0.5f)];
-    } // NOLINT(bugprone-incorrect-roundings): never negative
+    }
 
 private:
     static constexpr size_t steps = 65535;

@@ -249,6 +249,22 @@ TEST_F(Formats, PolygonsLinesAndUtf16) {
     EXPECT_EQ(scene.primitives[1]->mode(), 1u);
 }
 
+TEST_F(Formats, ObjAndMtlMayBeIndentedAndTerse) {
+    dir.write("a.mtl", "  newmtl m\n\tKd 1 .5 0\n");
+    import("a.obj", "mtllib a.mtl\n  v 0 0 0 1 1 1 1\nv .5 0 0 1 1 1 # a comment\n\tv 0 \\\n2 3 1 1 1\n"
+                    "vt .25\n  usemtl m\n  f 1/1 -2/-1 3/1\n");
+    EXPECT_THAT(floats("POSITION"), near({0, 0, 0, 0.5f, 0, 0, 0, 2, 3}));
+    EXPECT_THAT(floats("TEXCOORD_0"), near({0.25f, 1, 0.25f, 1, 0.25f, 1}));
+    EXPECT_EQ(at("/materials/0/pbrMetallicRoughness/baseColorFactor/1").to_number<double>(), 0.5);
+}
+
+TEST_F(Formats, StlMayBeInCapitals) {
+    import("a.stl", "SOLID Part\r\nFACET NORMAL 1 0 0\r\nOUTER LOOP\r\nVERTEX 0 0 0\r\nVERTEX 0 1E+0 0\r\n"
+                    "VERTEX 0 0 1\r\nENDLOOP\r\nENDFACET\r\nENDSOLID Part\r\n");
+    EXPECT_THAT(boxes(), near({0, 0, 0, 0, 1, 1}));
+    EXPECT_EQ(at("/nodes/1/name"), "Part");
+}
+
 TEST_F(Formats, PlyWithoutFacesIsAPointCloud) {
     import("a.ply",
            ply_header +
@@ -270,6 +286,12 @@ TEST_F(Formats, DamagedFilesAreRefused) {
     EXPECT_THAT(failure("a.ply", replaced(ply_header, "ascii", "binary_little_endian") + "end_header\n" +
                                      std::string(30, '\0')),
                 HasSubstr("vertex 2 of 3"));
+    EXPECT_THAT(failure("a.ply", ply_header + replaced(faces, "property ", "property\u00A0")),
+                HasSubstr("line 8"));
+    EXPECT_THAT(failure("a.obj", "v 0\u00A00 0\n" + triangle_obj), HasSubstr("line 1: `v` has 2 numbers"));
+    EXPECT_THAT(failure("a.obj", "\nv 0 \u22121 0\n" + triangle_obj), HasSubstr("line 2: `v` has something"));
+    EXPECT_THAT(failure("a.obj", replaced(triangle_obj, "3/3", "3/9")),
+                HasSubstr("line 8: index 9 is past the 3 `vt`"));
     EXPECT_THAT(failure("a.obj", "# nothing but a comment\n"), HasSubstr("a.obj: found no geometry"));
     EXPECT_THAT(failure("a.fbx", "not a scene"), HasSubstr("a.fbx"));
 }

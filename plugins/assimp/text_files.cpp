@@ -1,0 +1,239 @@
+#include "text_files.hpp"
+
+#include <boost/nowide/utf/convert.hpp>
+
+#include <array>
+
+namespace formats {
+namespace {
+
+/// Assimp's readers know no byte order marks, or only some.
+sp::Buffer as_utf8(const sp::Buffer& file) {
+    const std::string_view bytes = file.text();
+    const bool big_endian = bytes.starts_with("\xFE\xFF");
+    if (!big_endian && !bytes.starts_with("\xFF\xFE")) {
+        return bytes.starts_with("\xEF\xBB\xBF") ? file.slice(3, file.size() - 3) : file;
+    }
+    std::u16string units;
+    for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
+        units += static_cast<char16_t>(static_cast<uint8_t>(bytes[i + big_endian]) |
+                                       static_cast<uint8_t>(bytes[i + !big_endian]) << 8);
+    }
+    return sp::Buffer::copy_of(
+        boost::nowide::utf::convert_string<char>(units.data(), units.data() + units.size()));
+}
+
+/// Replaces parts of a file, from front to back. A file that needs no change is not copied.
+class Edits {
+public:
+    explicit Edits(sp::Buffer file) : file_(std::move(file)), rest_(file_.text()) {}
+
+    void replace(std::string_view part, std::string_view with) {
+        done_.append(rest_.data(), part.data()).append(with);
+        rest_.remove_prefix(part.data() + part.size() - rest_.data());
+    }
+
+    sp::Buffer finish() {
+        return done_.empty() && rest_.size() == file_.size() ? file_
+                                                             : sp::Buffer::copy_of(done_.append(rest_));
+    }
+
+private:
+    sp::Buffer file_;
+    std::string_view rest_;
+    std::string done_;
+};
+
+bool is_blank(char c) {
+    return static_cast<uint8_t>(c) <= ' ' || c == '\\';
+}
+
+bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+std::string_view take_word(std::string_view& line) {
+    const auto begin = std::ranges::find_if_not(line, is_blank);
+    const auto end = std::find_if(begin, line.end(), is_blank);
+    line = {end, line.end()};
+    return {begin, end};
+}
+
+/// Takes a line's first word, and removes its indentation.
+std::string_view take_keyword(std::string_view& line, Edits& edits) {
+    const char* start = line.data();
+    const std::string_view keyword = take_word(line);
+    if (!keyword.empty() && keyword.data() != start) {
+        edits.replace({start, keyword.data()}, "");
+    }
+    return keyword;
+}
+
+/// Assimp drops a vertex whose numbers it does not like, which shifts every later index, and drops all of a
+/// mesh's UVs or normals for one bad index.
+class ObjChecker {
+public:
+    explicit ObjChecker(const sp::Buffer& file) : edits_(file), rest_(file.text()) {}
+
+    sp::Buffer run() {
+        while (!rest_.empty()) {
+            std::string_view line = take_statement();
+            const std::string_view keyword = take_keyword(line, edits_);
+            if (keyword == "f") {
+                note_indices(line);
+            } else if (keyword == "v") {
+                check_vertex(line, lists_[0]);
+            } else if (keyword == "vt") {
+                check_vertex(line, lists_[1]);
+            } else if (keyword == "vn") {
+                check_vertex(line, lists_[2]);
+            }
+        }
+        // Some exporters write indices for a list that they leave out altogether.
+        for (const List& list : lists_) {
+            if (list.size > 0 && list.largest_index > list.size) {
+                fail(list.line_of_largest, "index " + std::to_string(list.largest_index) + " is past the " +
+                                               std::to_string(list.size) + " `" + list.keyword + "` lines");
+            }
+        }
+        return edits_.finish();
+    }
+
+private:
+    struct List {
+        std::string keyword;
+        size_t fewest_numbers;
+        size_t most_numbers;
+        size_t size = 0;
+        size_t largest_index = 0;
+        size_t line_of_largest = 0;
+    };
+
+    [[noreturn]] static void fail(size_t line, const std::string& cause) {
+        throw sp::Error("line " + std::to_string(line) + ": " + cause);
+    }
+
+    /// A backslash joins the next line to this one.
+    std::string_view take_statement() {
+        const char* start = rest_.data();
+        std::string_view line;
+        do {
+            line = take_line(rest_);
+            ++line_number_;
+        } while (line.ends_with('\\') && !rest_.empty());
+        return {start, line.data() + line.size()};
+    }
+
+    void check_vertex(std::string_view line, List& list) {
+        size_t count = 0;
+        const char* end = nullptr;
+        for (auto word = take_word(line); !word.empty() && word[0] != '#'; word = take_word(line)) {
+            if (++count > list.most_numbers) {
+                edits_.replace(word, ""); // such as the alpha of a colour
+            } else if (word[0] == '.') {
+                edits_.replace(word.substr(0, 0), "0");
+            } else if (!is_digit(word[0]) && std::string_view("-+nNiI").find(word[0]) == word.npos) {
+                fail(line_number_, "`" + list.keyword + "` has something other than numbers and spaces");
+            }
+            end = word.data() + word.size();
+        }
+        if (count < list.fewest_numbers || count == 5) {
+            fail(line_number_,
+                 "`" + list.keyword + "` has " + std::to_string(count) + " numbers with spaces between them");
+        }
+        if (count == 1) {
+            edits_.replace({end, end}, " 0");
+        }
+        ++list.size;
+    }
+
+    void note_indices(std::string_view line) {
+        size_t slot = 0;
+        size_t index = 0;
+        bool is_relative = false;
+        for (const char c : line) {
+            if (is_digit(c)) {
+                index = 10 * index + (c - '0');
+                if (List& list = lists_[slot]; index > list.largest_index && !is_relative) {
+                    list.largest_index = index;
+                    list.line_of_largest = line_number_;
+                }
+            } else if (c == '-') {
+                is_relative = true;
+            } else if (c == '#') {
+                return;
+            } else {
+                slot = c == '/' ? std::min(slot + 1, lists_.size() - 1) : 0;
+                index = 0;
+                is_relative = false;
+            }
+        }
+    }
+
+    Edits edits_;
+    std::string_view rest_;
+    size_t line_number_ = 0;
+    std::array<List, 3> lists_{{{"v", 3, 6}, {"vt", 1, 3}, {"vn", 3, 3}}};
+};
+
+sp::Buffer without_indentation(const sp::Buffer& file) {
+    Edits edits(file);
+    for (std::string_view rest = file.text(); !rest.empty();) {
+        std::string_view line = take_line(rest);
+        take_keyword(line, edits);
+    }
+    return edits.finish();
+}
+
+/// Some CAD programs write STL's keywords in capitals.
+sp::Buffer with_small_keywords(const sp::Buffer& file) {
+    std::string_view rest = file.text();
+    if (rest.substr(0, 512).find("FACET NORMAL") == rest.npos) {
+        return file;
+    }
+    Edits edits(file);
+    for (bool is_first = true; !rest.empty(); is_first = false) {
+        std::string_view line = take_line(rest);
+        const std::string_view part = is_first ? take_word(line) : line; // the solid's name follows
+        std::string small(part);
+        std::ranges::transform(small, small.begin(), [](unsigned char c) { return std::tolower(c); });
+        edits.replace(part, small);
+    }
+    return edits.finish();
+}
+
+} // namespace
+
+std::string_view take_line(std::string_view& rest) {
+    // In pieces, so that a file with only one of the two marks is not searched to its end for the other.
+    constexpr size_t piece_size = 256;
+    size_t length = 0;
+    for (std::string_view piece; length % piece_size == 0; length += piece.size()) {
+        piece = rest.substr(length, piece_size);
+        piece = piece.substr(0, piece.find('\n'));
+        piece = piece.substr(0, piece.find('\r'));
+        if (piece.empty()) {
+            break;
+        }
+    }
+    const std::string_view line = rest.substr(0, length);
+    rest.remove_prefix(length);
+    rest.remove_prefix(rest.starts_with("\r\n") ? 2 : !rest.empty());
+    return line;
+}
+
+sp::Buffer in_plain_form(const sp::Buffer& file, std::string_view extension) {
+    if (extension == "obj") {
+        return ObjChecker(as_utf8(file)).run();
+    }
+    if (extension == "mtl") {
+        return without_indentation(as_utf8(file));
+    }
+    if (extension == "stl") {
+        return with_small_keywords(as_utf8(file));
+    }
+    constexpr std::array<std::string_view, 5> other_texts{"ac", "ase", "dxf", "off", "ply"};
+    return std::ranges::count(other_texts, extension) > 0 ? as_utf8(file) : file;
+}
+
+} // namespace formats
