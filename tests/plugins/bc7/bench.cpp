@@ -1,5 +1,5 @@
 // Speed and quality of the BC7 encoder on one thread, on a sample of blocks from each image of the given
-// scenes.
+// scenes. With BC7_SAMPLE=FILE it saves the sample instead, as RGBA bytes, for other encoders to be run on.
 #include "plugins/bc7/encoder.hpp"
 #include "scenepress/gltf/gltf.hpp"
 #include "scenepress/host/registry.hpp"
@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstring>
+#include <fstream>
 
 namespace {
 
@@ -63,6 +64,10 @@ int main(int argc, char** argv) try {
         }
     }
     std::printf("%zu images\n", sample.size() / blocks_per_image);
+    if (const char* path = std::getenv("BC7_SAMPLE")) {
+        const auto size = static_cast<std::streamsize>(std::span(sample).size_bytes());
+        return !std::ofstream(path, std::ios::binary).write(reinterpret_cast<const char*>(sample.data()), size);
+    }
     for (int effort = 1; !sample.empty() && effort <= textures::max_effort; ++effort) {
         measure(sample, effort);
     }
