@@ -11,6 +11,7 @@ formats::SceneParts formats::read_isolated(const sp::Call&, const sp::Source&,
 
 #include "pipe.hpp"
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -22,6 +23,10 @@ formats::SceneParts formats::read_isolated(const sp::Call&, const sp::Source&,
 #include <mutex>
 #include <set>
 #include <system_error>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace formats {
 namespace {
@@ -56,6 +61,19 @@ private:
     rlim_t pages_at_start_ = 0;
     rlim_t bytes_ = 0;
 };
+
+/// Page faults take a third of Assimp's time on a large file. This process is short-lived and ours alone, so
+/// its heap may keep what it frees and grow into huge pages.
+void prepare_heap([[maybe_unused]] size_t size) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, -1);
+    if (void* room = std::aligned_alloc(getpagesize(), size - size % getpagesize())) {
+        madvise(room, size - size % getpagesize(), MADV_HUGEPAGE);
+        std::free(room);
+    }
+#endif
+}
 
 /// The fork's side. It has only the thread that made it, and what it tells its own copy of the host is lost,
 /// so it stands in for the host in those matters.
@@ -111,6 +129,8 @@ private:
             self->allowance_.add(self->host_.buffer_bytes(file).size);
             if (reference) {
                 self->send(Message::opened, reference);
+            } else {
+                prepare_heap(16 * self->host_.buffer_bytes(file).size);
             }
         }
         return file;
