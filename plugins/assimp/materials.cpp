@@ -171,6 +171,12 @@ private:
         if (colour.IsBlack() || !std::isfinite(strength)) {
             return;
         }
+        // These were made for fixed-function renderers, which multiply emitted light by the texture too.
+        const bool modulates =
+            conversion_.extension == "ms3d" || conversion_.extension == "x" || conversion_.extension == "ac";
+        if (const json::value* texture = pbr_.if_contains("baseColorTexture"); texture && modulates) {
+            result_.emplace("emissiveTexture", *texture);
+        }
         result_["emissiveFactor"] = {fraction(colour.r / strength), fraction(colour.g / strength),
                                      fraction(colour.b / strength)};
         if (strength > 1) {

@@ -41,12 +41,14 @@ bool is_whole(const aiNode* node) {
     return node && std::all_of(node->mChildren, node->mChildren + node->mNumChildren, is_whole);
 }
 
-const aiScene& load(Assimp::Importer& importer, const SourceFiles& files) {
+const aiScene& load(Assimp::Importer& importer, const SourceFiles& files, const PlyFaces& ply_faces = {}) {
     const aiScene* scene = importer.ReadFile(files.input_name(), 0);
     files.throw_refusal();
-    if (scene && std::count_if(scene->mMeshes, scene->mMeshes + scene->mNumMeshes,
-                               [](const aiMesh* mesh) { return check_faces(*mesh); }) > 0) {
-        scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
+    if (scene) {
+        const auto with_polygons = std::count_if(scene->mMeshes, scene->mMeshes + scene->mNumMeshes,
+                                                 [](const aiMesh* mesh) { return check_faces(*mesh); });
+        ply_faces.restore(*scene);
+        scene = with_polygons > 0 ? importer.ApplyPostProcessing(aiProcess_Triangulate) : scene;
     }
     if (!scene && std::string_view(importer.GetErrorString()).ends_with(std::bad_alloc().what())) {
         throw sp::Error(
@@ -112,14 +114,12 @@ SceneParts import_with(Assimp::Importer& importer, const sp::Call& call, const s
     const SourceFiles& files = *owned_files;
     importer.SetIOHandler(owned_files.release());
     const std::string extension = extension_of(files.input_name());
-    if (extension == "ply") {
-        check_ply(call, files.input().text());
-    }
+    const PlyFaces ply_faces = extension == "ply" ? scan_ply(call, files.input().text()) : PlyFaces();
 
     WarningNotes warnings(call);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
-    const aiScene* scene = &load(importer, files);
+    const aiScene* scene = &load(importer, files, ply_faces);
     std::vector<std::string> labels;
     if (extension == "dae" || extension == "zae") {
         // Collada's ids are unique and its names need not be. Then link by the first and show the second.

@@ -1,180 +1,217 @@
 #include "ply.hpp"
 
 #include "files.hpp"
+#include "ply_header.hpp"
 #include "text_files.hpp"
 
+#include <assimp/fast_atof.h>
+
+#include <array>
+#include <bit>
 #include <charconv>
-#include <sstream>
 
 namespace formats {
 namespace {
 
-struct Property {
-    std::string name;
-    size_t size;
-    size_t length_size; ///< 0 unless it is a list
+using namespace ply;
+
+/// The body has ended too soon.
+struct CutShort : std::exception {};
+
+class BinaryValues {
+public:
+    BinaryValues(const Header& header, std::string_view body)
+        : rest_(body), big_endian_(header.format == "binary_big_endian") {}
+
+    void begin_row(const Element&) {}
+    size_t length(Type type) { return static_cast<uint32_t>(bits(type)); }
+    void skip(Type type, size_t count) { take(type.size * count); }
+
+    double number(Type type) {
+        const uint64_t word = bits(type);
+        if (!type.is_float) {
+            return static_cast<double>(word);
+        }
+        return type.size == 8 ? std::bit_cast<double>(word)
+                              : std::bit_cast<float>(static_cast<uint32_t>(word));
+    }
+
+private:
+    const char* take(size_t size) {
+        if (size > rest_.size()) {
+            throw CutShort();
+        }
+        rest_.remove_prefix(size);
+        return rest_.data() - size;
+    }
+
+    uint64_t bits(Type type) {
+        const char* bytes = take(type.size);
+        uint64_t word = 0;
+        for (size_t i = 0; i < type.size; ++i) {
+            word = word << 8 | static_cast<uint8_t>(bytes[big_endian_ ? i : type.size - 1 - i]);
+        }
+        return word;
+    }
+
+    std::string_view rest_;
+    bool big_endian_;
 };
 
-struct Element {
-    std::string name;
-    size_t count = 0;
-    std::vector<Property> properties;
+class TextValues {
+public:
+    TextValues(const Header& header, std::string_view body) : rest_(body), line_number_(header.lines) {}
+
+    void begin_row(const Element& element) {
+        element_ = &element;
+        for (line_ = {}; line_.empty(); ++line_number_) {
+            if (rest_.empty()) {
+                throw CutShort();
+            }
+            line_ = take_line(rest_);
+        }
+    }
+
+    /// Some exporters declare a list on vertices, and never write it.
+    size_t length(Type) {
+        size_t length = 0;
+        if (!line_.empty() || element_->name != "vertex") {
+            const std::string_view text = word();
+            std::from_chars(text.data(), text.data() + text.size(), length);
+        }
+        return length;
+    }
+
+    void skip(Type, size_t count) {
+        for (; count > 0; --count) {
+            word();
+        }
+    }
+
+    double number(Type) { return Assimp::fast_atof(std::string(word()).c_str()); }
+
+private:
+    std::string_view word() {
+        const std::string_view text = take_word(line_);
+        if (!looks_like_number(text)) {
+            refuse_line();
+        }
+        return text;
+    }
+
+    [[noreturn]] void refuse_line() const {
+        throw sp::Error("line " + std::to_string(line_number_) + ": not the numbers of one " +
+                        text_of(element_->name) + " with spaces between them");
+    }
+
+    std::string_view rest_;
+    std::string_view line_;
+    size_t line_number_;
+    const Element* element_ = nullptr;
 };
 
-struct Header {
-    std::string format;
-    std::vector<Element> elements;
-    size_t lines = 0;
-};
+/// Where a property's values go. The first four are a colour's channels.
+enum class Use : uint8_t { red, green, blue, alpha, uvs, none };
 
-size_t size_of(const std::string& type) {
-    if (type.ends_with("char") || type.ends_with('8')) {
-        return 1;
-    }
-    if (type.ends_with("short") || type.ends_with("16")) {
-        return 2;
-    }
-    return type == "double" || type.ends_with("64") ? 8 : 4;
+bool has_property(const Header& header, std::string_view element, std::string_view property) {
+    return std::ranges::any_of(header.elements, [&](const Element& other) {
+        return other.name == element && std::ranges::count(other.properties, property, &Property::name) > 0;
+    });
 }
 
-Property parse_property(std::istream& words) {
-    std::string type;
-    std::string length_type;
-    std::string name;
-    if (words >> type && type == "list") {
-        words >> length_type >> type;
+Use use_of(const Header& header, const Element& element, const Property& property) {
+    constexpr std::array<std::string_view, 4> channels{"red", "green", "blue", "alpha"};
+    const auto channel = std::ranges::find(channels, property.name);
+    if (element.name != "face") {
+        return Use::none;
     }
-    words >> name;
-    return {name, size_of(type), length_type.empty() ? 0 : size_of(length_type)};
-}
-
-Header take_header(std::string_view& rest) {
-    Header header;
-    for (std::string keyword; keyword != "end_header"; ++header.lines) {
-        if (rest.empty()) {
-            throw sp::Error("not a PLY file: it has no `end_header` line");
-        }
-        std::istringstream words{std::string(take_line(rest))};
-        keyword.clear();
-        words >> keyword;
-        if (keyword == "format") {
-            words >> header.format;
-        } else if (keyword == "element") {
-            Element& element = header.elements.emplace_back();
-            words >> element.name >> element.count;
-        } else if (keyword == "property" && !header.elements.empty()) {
-            header.elements.back().properties.push_back(parse_property(words));
-        } else if (keyword.find("property") != keyword.npos || keyword.find("element") != keyword.npos) {
-            throw sp::Error("line " + std::to_string(header.lines + 1) + ": not a line of a PLY header");
-        }
+    if (channel != channels.end() && !property.length && !has_property(header, "vertex", "red")) {
+        return static_cast<Use>(channel - channels.begin());
     }
-    std::erase_if(header.elements, [](const Element& element) { return element.properties.empty(); });
-    return header;
-}
-
-sp::Error cut_short(const Element& element, size_t index) {
-    return sp::Error("the file ends at " + text_of(element.name) + " " + std::to_string(index) + " of " +
-                     std::to_string(element.count));
-}
-
-void check_binary(const Header& header, std::string_view body) {
-    const bool big_endian = header.format == "binary_big_endian";
-    size_t at = 0;
-    for (const Element& element : header.elements) {
-        for (size_t index = 0; index < element.count; ++index) {
-            for (const Property& property : element.properties) {
-                uint32_t length = property.length_size == 0;
-                for (size_t i = 0; i < property.length_size && at + property.length_size <= body.size();
-                     ++i) {
-                    length = length << 8 |
-                             static_cast<uint8_t>(body[at + (big_endian ? i : property.length_size - 1 - i)]);
-                }
-                at += property.length_size + length * property.size;
-            }
-            if (at > body.size()) {
-                throw cut_short(element, index);
-            }
-        }
-    }
-}
-
-/// Empty at the end of the line, or if the next word is no number.
-std::string_view take_number(std::string_view& line) {
-    const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
-    const auto begin = std::ranges::find_if_not(line, is_blank);
-    const auto end = std::find_if(begin, line.end(), is_blank);
-    line = {end, line.end()};
-    // Letters may spell an exponent, NaN or infinity.
-    const bool is_number =
-        std::all_of(begin, end, [](char c) { return c >= '+' && c <= 'z'; }) &&
-        (begin == end || *begin <= '9' || std::string_view("nNiI").find(*begin) != std::string_view::npos);
-    return is_number ? std::string_view(begin, end) : std::string_view();
-}
-
-bool holds_row(std::string_view line, const Element& element) {
-    for (const Property& property : element.properties) {
-        const std::string_view first = take_number(line);
-        size_t more = 0;
-        if (property.length_size) {
-            std::from_chars(first.data(), first.data() + first.size(), more);
-        }
-        while (more > 0 && !take_number(line).empty()) {
-            --more;
-        }
-        const bool may_be_absent = property.length_size && line.empty() && element.name == "vertex";
-        if ((first.empty() && !may_be_absent) || more > 0) {
-            return false;
-        }
-    }
-    return true;
-}
-
-void check_text(const Header& header, std::string_view body) {
-    size_t line_number = header.lines;
-    for (const Element& element : header.elements) {
-        for (size_t index = 0; index < element.count;) {
-            if (body.empty()) {
-                throw cut_short(element, index);
-            }
-            const std::string_view line = take_line(body);
-            ++line_number;
-            if (!line.empty() && !holds_row(line, element)) {
-                throw sp::Error("line " + std::to_string(line_number) + ": not the numbers of one " +
-                                text_of(element.name) + " with spaces between them");
-            }
-            index += !line.empty();
-        }
-    }
+    return property.name == "texcoord" && property.length ? Use::uvs : Use::none;
 }
 
 bool is_index_list(const Property& property) {
-    return property.length_size && (property.name == "vertex_indices" || property.name == "vertex_index");
+    return property.length && (property.name == "vertex_indices" || property.name == "vertex_index");
 }
 
-void note_unread(const sp::Call& call, const Element& element) {
+template <class Values>
+void scan_row(Values& values, const Element& element, std::span<const Use> uses, PlyFaces& faces) {
+    values.begin_row(element);
+    for (size_t i = 0; i < uses.size(); ++i) {
+        const Property& property = element.properties[i];
+        size_t count = property.length ? values.length(*property.length) : 1;
+        if (uses[i] == Use::none) {
+            values.skip(property.type, count);
+        } else if (uses[i] == Use::uvs) {
+            for (; count > 0; --count) {
+                faces.corner_uvs.push_back(static_cast<float>(values.number(property.type)));
+            }
+        } else {
+            const double full = property.type.is_float ? 1 : property.type.size == 2 ? 65535 : 255;
+            faces.colours.back()[static_cast<unsigned>(uses[i])] =
+                static_cast<float>(values.number(property.type) / full);
+        }
+    }
+}
+
+template <class Values>
+PlyFaces scan_body(const Header& header, Values values) {
+    PlyFaces faces;
+    for (const Element& element : header.elements) {
+        std::vector<Use> uses;
+        uses.reserve(element.properties.size());
+        for (const Property& property : element.properties) {
+            uses.push_back(use_of(header, element, property));
+        }
+        const bool has_colours = std::ranges::min(uses) <= Use::alpha;
+        for (size_t row = 0; row < element.count; ++row) {
+            if (has_colours) {
+                faces.colours.emplace_back(1.0f);
+            }
+            try {
+                scan_row(values, element, uses, faces);
+            } catch (const CutShort&) {
+                throw sp::Error("the file ends at " + text_of(element.name) + " " + std::to_string(row) +
+                                " of " + std::to_string(element.count));
+            }
+        }
+    }
+    return faces;
+}
+
+void note_unread(const sp::Call& call, const Header& header, const Element& element) {
     const std::string_view read =
         element.name == "vertex" ? " x y z nx ny nz red green blue alpha r g b diffuse_red diffuse_green "
                                    "diffuse_blue diffuse_alpha u v s t tx ty texture_u texture_v "
-                                 : " vertex_index vertex_indices texcoord material_index ";
+                                 : " vertex_index vertex_indices material_index ";
     for (const Property& property : element.properties) {
         call.note(text_of(element.name + " property left out: " + property.name),
                   element.count > 0 && element.name != "material" &&
+                      use_of(header, element, property) == Use::none &&
                       read.find(' ' + property.name + ' ') == std::string_view::npos);
     }
 }
 
 } // namespace
 
-void check_ply(const sp::Call& call, std::string_view file) {
+PlyFaces scan_ply(const sp::Call& call, std::string_view file) {
     const Header header = take_header(file);
-    (header.format == "ascii" ? check_text : check_binary)(header, file);
+    PlyFaces faces = header.format == "ascii" ? scan_body(header, TextValues(header, file))
+                                              : scan_body(header, BinaryValues(header, file));
     for (const Element& element : header.elements) {
         if (element.name == "face" && element.count > 0 &&
             std::ranges::none_of(element.properties, is_index_list)) {
             throw sp::Error("its faces have no `property list` named `vertex_indices`");
         }
-        note_unread(call, element);
+        note_unread(call, header, element);
     }
+    if (header.textures.size() == 1) {
+        faces.texture = header.textures[0];
+    }
+    call.note("textures left out, as only a PLY file with one is supported",
+              header.textures.size() > 1 ? header.textures.size() : 0);
+    return faces;
 }
 
 } // namespace formats

@@ -29,7 +29,7 @@ public:
     explicit Edits(sp::Buffer file) : file_(std::move(file)), rest_(file_.text()) {}
 
     void replace(std::string_view part, std::string_view with) {
-        done_.append(rest_.data(), part.data()).append(with);
+        done_.append(rest_.substr(0, part.data() - rest_.data())).append(with);
         rest_.remove_prefix(part.data() + part.size() - rest_.data());
     }
 
@@ -44,27 +44,12 @@ private:
     std::string done_;
 };
 
-bool is_blank(char c) {
-    return static_cast<uint8_t>(c) <= ' ' || c == '\\';
-}
-
-bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
-std::string_view take_word(std::string_view& line) {
-    const auto begin = std::ranges::find_if_not(line, is_blank);
-    const auto end = std::find_if(begin, line.end(), is_blank);
-    line = {end, line.end()};
-    return {begin, end};
-}
-
 /// Takes a line's first word, and removes its indentation.
 std::string_view take_keyword(std::string_view& line, Edits& edits) {
-    const char* start = line.data();
+    const std::string_view whole = line;
     const std::string_view keyword = take_word(line);
-    if (!keyword.empty() && keyword.data() != start) {
-        edits.replace({start, keyword.data()}, "");
+    if (!keyword.empty() && keyword.data() != whole.data()) {
+        edits.replace(whole.substr(0, keyword.data() - whole.data()), "");
     }
     return keyword;
 }
@@ -132,7 +117,7 @@ private:
                 edits_.replace(word, ""); // such as the alpha of a colour
             } else if (word[0] == '.') {
                 edits_.replace(word.substr(0, 0), "0");
-            } else if (!is_digit(word[0]) && std::string_view("-+nNiI").find(word[0]) == word.npos) {
+            } else if (!looks_like_number(word)) {
                 fail(line_number_, "`" + list.keyword + "` has something other than numbers and spaces");
             }
             end = word.data() + word.size();

@@ -8,6 +8,25 @@ namespace formats {
 /// Takes a line and its end, which may be LF, CRLF or CR, off the front of `rest`.
 std::string_view take_line(std::string_view& rest);
 
+/// Empty at the end of the line. A backslash, with which OBJ joins lines, counts as a space.
+inline std::string_view take_word(std::string_view& line) {
+    const auto is_blank = [](char c) { return static_cast<uint8_t>(c) <= ' ' || c == '\\'; };
+    const auto begin = std::ranges::find_if_not(line, is_blank);
+    const auto end = std::ranges::find_if(begin, line.end(), is_blank);
+    line = {end, line.end()};
+    return {begin, end};
+}
+
+inline bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+/// By its start, which may be that of NaN or infinity. Assimp refuses most of what could follow.
+inline bool looks_like_number(std::string_view word) {
+    return !word.empty() && (is_digit(word[0]) || word[0] == '-' ||
+                             std::string_view("+.nNiI").find(word[0]) != std::string_view::npos);
+}
+
 /// Mostly `file` itself. Throws for a damaged OBJ line, which Assimp would skip without a word.
 sp::Buffer in_plain_form(const sp::Buffer& file, std::string_view extension);
 

@@ -9,8 +9,9 @@ namespace formats {
 namespace {
 
 /// Formats whose units or axes Assimp puts in the matrix of a root that it makes itself.
-constexpr std::array<std::string_view, 14> converted_at_root{
-    "3ds", "ase", "ask", "dae", "dxf", "fbx", "ifc", "ifczip", "iqm", "md2", "md3", "md5mesh", "mdc", "zae"};
+constexpr std::array<std::string_view, 15> converted_at_root{"3ds", "ase",     "ask",    "dae", "dxf",
+                                                             "fbx", "ifc",     "ifczip", "iqm", "md2",
+                                                             "md3", "md5mesh", "mdc",    "mdl", "zae"};
 
 /// The rotation that takes `axis` to +Y.
 glm::dmat3 turn_up(std::string_view axis) {
@@ -108,7 +109,7 @@ glm::dmat4 to_metres_y_up(const sp::Call& call, const sp::Source& source, const 
     glm::dmat3 rotation(1);
     if (call.has("up")) {
         rotation = turn_up(call.text("up")) * glm::transpose(applied / applied_scale);
-    } else if (printing || extension == "blend") {
+    } else if (printing || extension == "blend" || extension == "smd") {
         rotation = turn_up("z");
     }
     return {rotation * scale};

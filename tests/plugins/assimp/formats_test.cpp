@@ -265,6 +265,28 @@ TEST_F(Formats, StlMayBeInCapitals) {
     EXPECT_EQ(at("/nodes/1/name"), "Part");
 }
 
+TEST_F(Formats, PlyKeepsWhatItsFacesCarry) {
+    dir.write("scan 1.png", png_of({1, 2, 3, 255}));
+    const std::string header = replaced(ply_header, "element", "comment TextureFile  scan 1.png \nelement") +
+                               "element face 2\nproperty list uchar uchar vertex_indices\n"
+                               "property list uchar float texcoord\nproperty uchar green\nend_header\n";
+    const auto bytes = [](const std::vector<float>& values) {
+        return std::string(reinterpret_cast<const char*>(values.data()), 4 * values.size());
+    };
+    for (const std::string& file :
+         {header + "0 0 0\n1 0 0\n0 1 0\n3 0 1 2 6 0 0 1 0 0 1 0\n3 2 1 0 6 .5 .5 1 1 0 1 51\n",
+          replaced(header, "ascii", "binary_little_endian") + bytes({0, 0, 0, 1, 0, 0, 0, 1, 0}) +
+              "\3\0\1\2\6"s + bytes({0, 0, 1, 0, 0, 1}) + "\0\3\2\1\0\6"s + bytes({0.5f, 0.5f, 1, 1, 0, 1}) +
+              "\x33"}) {
+        import("a.ply", file);
+        EXPECT_THAT(floats("POSITION"), near({0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0}));
+        EXPECT_THAT(floats("TEXCOORD_0"), near({0, 1, 1, 1, 0, 0, 0.5f, 0.5f, 1, 0, 0, 0}));
+        EXPECT_EQ(floats("COLOR_0").at(1), 0);
+        EXPECT_NEAR(floats("COLOR_0").at(13), 0.2, 1e-6);
+        EXPECT_THAT(pixels("pbrMetallicRoughness/baseColorTexture"), ElementsAre(1, 2, 3, 255));
+    }
+}
+
 TEST_F(Formats, PlyWithoutFacesIsAPointCloud) {
     import("a.ply",
            ply_header +

@@ -66,7 +66,8 @@ int main(int argc, char** argv) try {
     std::printf("%zu images\n", sample.size() / blocks_per_image);
     if (const char* path = std::getenv("BC7_SAMPLE")) {
         const auto size = static_cast<std::streamsize>(std::span(sample).size_bytes());
-        return !std::ofstream(path, std::ios::binary).write(reinterpret_cast<const char*>(sample.data()), size);
+        return !std::ofstream(path, std::ios::binary)
+                    .write(reinterpret_cast<const char*>(sample.data()), size);
     }
     for (int effort = 1; !sample.empty() && effort <= textures::max_effort; ++effort) {
         measure(sample, effort);
