@@ -108,9 +108,9 @@ scenepress::Scene temple(const scenepress::TypeRegistry& types) {
 
     scene.place(scene.mesh("Pavement", pavement(8), scene.material("Tiles", tiles(), 0.35)), 0);
     scene.place(scene.mesh("Steps", steps(), sandstone), 0);
-    scene.place(scene.mesh("Column", column(), marble), 0.45, 8, 2.1);
+    scene.place(scene.mesh("Column", column(), marble), 0.45, 10, 2.1);
     scene.place(scene.mesh("Entablature", entablature(), marble), 2.95);
-    scene.place(scene.mesh("Gem", gem(), ruby), 3.27, 16, 2.15);
+    scene.place(scene.mesh("Gem", gem(), ruby), 3.27, 20, 2.15);
     scene.place(scene.mesh("Pedestal", pedestal(), slate), 0.45);
     scene.place(scene.mesh("Knot", knot(), gold), 1.88);
     scene.place(scene.mesh("Vase", vase(), scene.material("Porcelain", spirals(), 0.25)), 0, 4, 4.4);
