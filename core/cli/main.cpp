@@ -1,6 +1,7 @@
 #include "commands.hpp"
 #include "scenepress/graph/pipeline.hpp"
 #include "scenepress/graph/text.hpp"
+#include "scenepress/io/temporary_files.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -158,6 +159,7 @@ private:
 
 int main(int argc, char** argv) {
     using namespace scenepress;
+    remove_temporaries_on_signals();
     try {
         const int status = cli::CommandLine().execute(argc, argv);
         if (!std::cout.flush()) {

@@ -5,6 +5,8 @@
 #include <boost/interprocess/file_mapping.hpp>
 #include <boost/interprocess/mapped_region.hpp>
 
+#include <fstream>
+
 namespace scenepress {
 
 namespace fs = std::filesystem;
@@ -23,8 +25,14 @@ Buffer map_file(const fs::path& path) {
     if (!fs::is_regular_file(status)) {
         throw failure(fs::is_directory(status) ? "is a folder, not a file" : "is not a regular file");
     }
-    if (fs::file_size(path, error) == 0) { // an empty file cannot be mapped
-        return Array<std::byte>(0).buffer();
+    // A process may have only some 65,000 mappings, and a scene may have more small files than that.
+    constexpr uintmax_t smallest_mapped = 1 << 15;
+    if (const uintmax_t size = fs::file_size(path, error); size < smallest_mapped) {
+        const Array<char> bytes(size);
+        if (errno = EIO; !std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
+            throw failure("cannot be read: " + std::generic_category().message(errno));
+        }
+        return bytes.buffer();
     }
     try {
         const ipc::file_mapping file(path.c_str(), ipc::read_only);

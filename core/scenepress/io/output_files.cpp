@@ -1,12 +1,17 @@
 #include "scenepress/io/output_files.hpp"
 
 #include "scenepress/io/input_files.hpp"
+#include "scenepress/io/temporary_files.hpp"
 #include "scenepress/io/utf8.hpp"
 #include "scenepress/scene/error.hpp"
 
 #include <fstream>
-#include <random>
 #include <utility>
+
+#ifdef __linux__
+#include <fcntl.h>
+#include <unistd.h>
+#endif
 
 namespace scenepress {
 namespace {
@@ -19,22 +24,35 @@ void check_written(const fs::path& name, const std::error_code& error) {
     }
 }
 
-fs::path temporary_beside(const fs::path& target) {
-    std::random_device random;
-    return target.parent_path() /
-           (".scenepress-" + std::to_string(random()) + std::to_string(random()) + ".tmp");
+fs::path temporary_beside(const fs::path& target, const fs::path& name) {
+    std::error_code error;
+    fs::path file = create_temporary(target, error);
+    check_written(name, error);
+    return file;
+}
+
+/// Only for speed: ext4 then fills the file in two thirds of the time, and renames it without waiting for the
+/// disk.
+void reserve([[maybe_unused]] const fs::path& file, [[maybe_unused]] OutputFiles::Pieces pieces) {
+#ifdef __linux__
+    off_t size = 0;
+    for (const auto piece : pieces) {
+        size += std::ssize(piece);
+    }
+    if (const int descriptor = open(file.c_str(), O_WRONLY | O_CLOEXEC); descriptor >= 0) {
+        fallocate(descriptor, 0, 0, size);
+        close(descriptor);
+    }
+#endif
 }
 
 void write_pieces(const fs::path& file, OutputFiles::Pieces pieces, const fs::path& name) {
-    std::error_code error;
-    fs::create_directories(file.parent_path(), error);
-    check_written(name, error);
-
+    reserve(file, pieces);
     std::vector<char> small_pieces(size_t{1} << 16);
     std::ofstream stream;
     stream.rdbuf()->pubsetbuf(small_pieces.data(), std::ssize(small_pieces));
     errno = 0;
-    stream.open(file, std::ios::binary);
+    stream.open(file, std::ios::binary | std::ios::in); // which keeps what is reserved
     for (const auto piece : pieces) {
         stream.write(reinterpret_cast<const char*>(piece.data()), std::ssize(piece));
     }
@@ -44,13 +62,17 @@ void write_pieces(const fs::path& file, OutputFiles::Pieces pieces, const fs::pa
     }
 }
 
-/// Gives a file a second name. Some file systems have no hard links.
-fs::path second_name(const fs::path& file, const fs::path& name) {
-    const fs::path second = temporary_beside(file);
+fs::path second_name_of(fs::path temporary) {
+    return temporary.replace_extension(".2.tmp");
+}
+
+/// Some file systems have no hard links.
+fs::path give_second_name(const fs::path& temporary, const fs::path& name) {
+    fs::path second = second_name_of(temporary);
     std::error_code error;
-    fs::create_hard_link(file, second, error);
+    fs::create_hard_link(temporary, second, error);
     if (error) {
-        fs::copy_file(file, second, error);
+        fs::copy_file(temporary, second, error);
     }
     check_written(name, error);
     return second;
@@ -68,12 +90,10 @@ void replace(const fs::path& target, const fs::path& source, const fs::path& nam
 } // namespace
 
 OutputFiles::~OutputFiles() {
-    std::error_code ignored;
     for (const Staged& file : staged_) {
-        if (!(file.is_side_file && bridge_stands_)) {
-            fs::remove(file.temporary, ignored);
-        }
-        fs::remove(file.bridge, ignored);
+        remove_temporary(file.is_side_file && bridge_stands_ ? second_name_of(file.temporary)
+                                                             : file.temporary);
+        remove_temporary(file.bridge);
     }
 }
 
@@ -100,11 +120,12 @@ OutputFiles::Staged OutputFiles::stage(const fs::path& path, bool is_side_file, 
     if (!targets_.insert(file.target).second) {
         throw Error(to_text(path) + ": would be written twice in one run");
     }
-    file.temporary = temporary_beside(file.target);
-    if (has_bridge && fs::exists(file.target, ignored)) {
-        file.bridge = temporary_beside(file.target);
+    file.temporary = temporary_beside(file.target, file.name);
+    Staged& staged = staged_.emplace_back(std::move(file));
+    if (has_bridge && fs::exists(staged.target, ignored)) {
+        staged.bridge = temporary_beside(staged.target, staged.name);
     }
-    return staged_.emplace_back(std::move(file));
+    return staged;
 }
 
 void OutputFiles::write(const fs::path& path, Pieces pieces, Pieces bridge) {
@@ -123,23 +144,32 @@ OutputFiles::SideFile OutputFiles::write_side_file(const fs::path& wanted, Piece
 
 std::vector<fs::path> OutputFiles::commit() {
     const std::scoped_lock lock(mutex_);
+    const Uninterrupted whole;
+    for (const Staged& file : staged_) {
+        if (file.is_side_file && protected_.contains(file.target)) { // read after its name was chosen
+            throw Error(to_text(file.name) + ": cannot be written: another input of the run needs it");
+        }
+    }
     for (const Staged& file : staged_) {
         if (!file.bridge.empty()) {
             replace(file.target, file.bridge, file.name);
             bridge_stands_ = true;
         }
+        if (file.is_side_file) {
+            keep_temporary(file.temporary); // a bridge may come to name it
+        }
     }
     std::vector<fs::path> names;
     for (const Staged& file : staged_) { // side files were staged before the file that names them
         const bool still_needed = file.is_side_file && bridge_stands_;
-        replace(file.target, still_needed ? second_name(file.temporary, file.name) : file.temporary,
+        replace(file.target, still_needed ? give_second_name(file.temporary, file.name) : file.temporary,
                 file.name);
         names.push_back(file.name);
     }
     bridge_stands_ = false;
-    std::error_code ignored;
     for (const Staged& file : std::exchange(staged_, {})) {
-        fs::remove(file.temporary, ignored);
+        remove_temporary(file.temporary);
+        remove_temporary(file.bridge);
     }
     return names;
 }
