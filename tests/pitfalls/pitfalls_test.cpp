@@ -129,6 +129,17 @@ TEST_F(Pitfall, SmallAndDistantPartsKeepTheirOwnBounds) {
     }
 }
 
+TEST_F(Pitfall, OneHugeTriangleBesideFineDetailInOnePrimitive) {
+    Mesh mesh = patch(20);
+    mesh.attributes = {{"POSITION", mesh.attributes["POSITION"]}};
+    mesh["POSITION"].insert(mesh["POSITION"].end(), {-300, 0, 0, 0, -300, 0});
+    mesh.indices.insert(mesh.indices.end(), {0, 441, 442});
+    file.place(mesh.numbered());
+    convert();
+    EXPECT_LE(largest_error(mesh, result(), "POSITION"), position_bound(301));
+    EXPECT_EQ(triangle_set(result()), triangle_set(mesh.indices));
+}
+
 TEST_F(Pitfall, TiledAndOutlyingUvsKeepTheirBound) {
     Mesh tiled = patch(7).numbered();
     for (float& uv : tiled["TEXCOORD_0"]) {
@@ -271,6 +282,48 @@ TEST_F(Pitfall, UnknownExtensionsKeepValidReferences) {
     EXPECT_EQ(floats_of(scene, json("/nodes/0/extensions/ACME_physics/hull")), mesh["POSITION"]);
     EXPECT_THAT(floats_of(scene, json("/extensions/ACME_physics/curve")), ElementsAre(1, 2, 3));
     EXPECT_EQ(scene.views.at(blob).text(), "blob");
+}
+
+TEST_F(Pitfall, AnExtensionThatNamesVerticesStillFindsThem) {
+    Mesh mesh = patch(6);
+    file.place(mesh);
+    file.place(mesh);
+    file.place(mesh);
+    file.set("/extensionsUsed", R"(["CESIUM_primitive_outline", "EXT_mesh_features"])");
+    file.set("/meshes/0/primitives/0/extensions/CESIUM_primitive_outline/indices",
+             to_string(file.indices({0, 48})));
+    file.set("/meshes/1/primitives/0/extensions/EXT_mesh_features/featureIds", R"([{"featureCount": 49}])");
+    convert();
+    for (size_t i = 0; i < 2; ++i) {
+        EXPECT_EQ(floats_of(result(i), "POSITION"), mesh["POSITION"]);
+        EXPECT_EQ(indices_of(result(i)), mesh.indices);
+    }
+    EXPECT_FALSE(load_scene(compressed).primitives[2]->is_plain());
+    EXPECT_THAT(report, ContainsRegex("2 .*names their vertices"));
+    EXPECT_THAT(read_text(plain), testing::Not(HasSubstr("SCENEPRESS")));
+}
+
+TEST_F(Pitfall, AnAvatarsNumbersDoNotKeepItsGeometryUncompressed) {
+    file.place(patch(30));
+    file.set("/extensionsUsed", R"(["VRM"])");
+    file.set("/extensions/VRM",
+             R"({"firstPerson": {"firstPersonBone": 0}, "binds": [{"index": 1, "weight": 3}]})");
+    convert();
+    expect_kept({"/extensions"});
+    EXPECT_LT(fs::file_size(compressed), fs::file_size(dir / "in.bin") / 3);
+}
+
+TEST_F(Pitfall, FilesThatOnlyAnExtensionNamesComeAlong) {
+    dir.write("lamp.ies", "IESNA");
+    file.place(patch(1));
+    file.set("/extensionsUsed", R"(["EXT_lights_ies"])");
+    file.set("/extensions/EXT_lights_ies/lights",
+             R"([{"uri": "lamp.ies"}, {"uri": "https://example.invalid/a"}])");
+    convert();
+    EXPECT_EQ(json("/extensions/EXT_lights_ies/lights/0/uri"),
+              "data:application/octet-stream;base64,SUVTTkE=");
+    expect_kept({"/extensions/EXT_lights_ies/lights/1"});
+    EXPECT_THAT(report, ContainsRegex("1 .*URIs"));
 }
 
 TEST_F(Pitfall, UnusedDataAnimationPointersAndBasisTexturesStay) {

@@ -4,6 +4,8 @@
 #include "scenepress/gltf/glb.hpp"
 #include "scenepress/scene/parallel.hpp"
 
+#include <array>
+
 namespace scenepress::gltf {
 namespace {
 
@@ -37,7 +39,9 @@ std::string identity(const NewAccessor& a) {
 template <class To, class From>
 Buffer convert(std::span<const From> values) {
     const Array<To> converted(values.size());
-    std::ranges::transform(values, converted.begin(), [](From value) { return static_cast<To>(value); });
+    parallel_for(values.size(), elements_per_task, [&](size_t begin, size_t end) {
+        std::copy(values.data() + begin, values.data() + end, converted.data() + begin);
+    });
     return converted.buffer();
 }
 
@@ -88,22 +92,54 @@ void write_numbers(JsonText& out, std::string_view key, std::span<const double> 
     }
 }
 
+template <class T>
+Bounds bounds_of_range(std::span<const T> values, size_t components) {
+    constexpr size_t lanes = 144; // a multiple of every number of components, so that the loop vectorises
+    std::array<T, lanes> min;
+    std::array<T, lanes> max;
+    min.fill(std::numeric_limits<T>::max());
+    max.fill(std::numeric_limits<T>::lowest());
+    const auto take = [&](size_t lane, T value) {
+        min[lane] = value < min[lane] ? value : min[lane];
+        max[lane] = value > max[lane] ? value : max[lane];
+    };
+    for (; values.size() >= lanes; values = values.subspan(lanes)) {
+        for (size_t lane = 0; lane < lanes; ++lane) {
+            take(lane, values[lane]);
+        }
+    }
+    for (size_t lane = 0; lane < values.size(); ++lane) {
+        take(lane, values[lane]);
+    }
+    for (size_t lane = lanes - 1; lane >= components; --lane) {
+        min[lane - components] = std::min(min[lane - components], min[lane]);
+        max[lane - components] = std::max(max[lane - components], max[lane]);
+    }
+    return {{min.begin(), min.begin() + components}, {max.begin(), max.begin() + components}};
+}
+
 } // namespace
 
 Bounds bounds_of(const Buffer& elements, const sp_format& format) {
-    return with_component(format.component_type, [&](auto zero) {
-        using T = decltype(zero);
-        const auto values = elements.as<T>();
-        std::vector<T> min(format.components, std::numeric_limits<T>::max());
-        std::vector<T> max(format.components, std::numeric_limits<T>::lowest());
-        for (size_t i = 0; i < values.size(); i += format.components) {
-            for (size_t c = 0; c < format.components; ++c) {
-                min[c] = std::min(min[c], values[i + c]);
-                max[c] = std::max(max[c], values[i + c]);
-            }
-        }
-        return Bounds{{min.begin(), min.end()}, {max.begin(), max.end()}};
+    const size_t count = elements.size() / element_size(format);
+    std::vector<Bounds> parts(count / elements_per_task + 1);
+    parallel_each(parts.size(), [&](size_t part) {
+        parts[part] = with_component(format.component_type, [&](auto zero) {
+            const size_t first = part * elements_per_task;
+            const size_t size = std::min(elements_per_task, count - first);
+            return bounds_of_range(
+                elements.as<decltype(zero)>().subspan(first * format.components, size * format.components),
+                format.components);
+        });
     });
+    Bounds& whole = parts.front();
+    for (const Bounds& part : parts) {
+        for (size_t c = 0; c < format.components; ++c) {
+            whole.min[c] = std::min(whole.min[c], part.min[c]);
+            whole.max[c] = std::max(whole.max[c], part.max[c]);
+        }
+    }
+    return std::move(whole);
 }
 
 size_t AccessorWriter::add(NewAccessor accessor) {

@@ -3,9 +3,37 @@
 #include "scenepress/gltf/elements.hpp"
 
 #include <draco/compression/decode.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
 namespace scenepress::gltf {
 namespace {
+
+/// The points and faces that a stream says it has, for which Draco allocates before it reads any. The fields
+/// are those of the Draco Bitstream Specification, version 2.2. Where they are cut short, Draco's own error
+/// follows.
+uint64_t claimed_elements(draco::DecoderBuffer buffer) {
+    struct {
+        char magic[5];
+        uint8_t major, minor, type, method, low_flags, high_flags;
+    } header{};
+    constexpr uint8_t has_metadata = 0x80;
+    buffer.Decode(&header);
+    if (draco::GeometryMetadata metadata; header.high_flags & has_metadata) {
+        draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata);
+    }
+    uint32_t counts[2]{};
+    if (header.major == 2 && header.type == draco::POINT_CLOUD) {
+        buffer.Decode(&counts[0]);
+    } else if (header.major == 2 && header.minor >= 2) {
+        if (uint8_t traversal = 0; header.method == draco::MESH_EDGEBREAKER_ENCODING) {
+            buffer.Decode(&traversal);
+        }
+        draco::DecodeVarint(&counts[0], &buffer);
+        draco::DecodeVarint(&counts[1], &buffer);
+    }
+    return uint64_t{counts[0]} + counts[1];
+}
 
 template <class T>
 Buffer read_attribute(const draco::PointAttribute& attribute, uint32_t count, uint32_t components) {
@@ -70,6 +98,7 @@ void read_draco(const Source& source, const json::object& extension, const json:
     const std::string_view bytes = source.view(integer_at(extension, "bufferView")).text();
     draco::DecoderBuffer buffer;
     buffer.Init(bytes.data(), bytes.size());
+    source.charge(claimed_elements(buffer) * 12);
     const auto decoded = draco::Decoder().DecodePointCloudFromBuffer(&buffer);
     if (!decoded.ok()) {
         throw Error("its Draco data is damaged: " + decoded.status().error_msg_string());

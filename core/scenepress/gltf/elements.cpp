@@ -1,6 +1,7 @@
 #include "scenepress/gltf/elements.hpp"
 
 #include "scenepress/gltf/glb.hpp"
+#include "scenepress/scene/parallel.hpp"
 
 #include <cstring>
 
@@ -38,18 +39,30 @@ void copy_runs(std::byte* to, size_t to_stride, const std::byte* from, size_t fr
     }
 }
 
-void copy_elements(std::byte* to, Spacing target, const std::byte* from, Spacing source,
-                   const sp_format& format, size_t count) {
+/// Padding in the result is zero.
+Buffer copy_elements(const Buffer& from, Spacing source, Spacing target, const sp_format& format,
+                     size_t count) {
     const size_t size = tight(format).column;
     const auto copy = size == 3    ? copy_runs<3>
+                      : size == 4  ? copy_runs<4>
                       : size == 6  ? copy_runs<6>
                       : size == 8  ? copy_runs<8>
                       : size == 12 ? copy_runs<12>
+                      : size == 16 ? copy_runs<16>
                                    : copy_runs<0>;
-    for (size_t column = 0; count && column < format.columns; ++column) {
-        copy(to + column * target.column, target.element, from + column * source.column, source.element,
-             count, size);
-    }
+    const Array<std::byte> bytes(count * target.element);
+    parallel_for(count, elements_per_task, [&](size_t begin, size_t end) {
+        std::byte* const to = &bytes[begin * target.element];
+        if (target.element != size * format.columns) {
+            std::memset(to, 0, (end - begin) * target.element);
+        }
+        for (size_t column = 0; column < format.columns; ++column) {
+            copy(to + column * target.column, target.element,
+                 from.data() + begin * source.element + column * source.column, source.element, end - begin,
+                 size);
+        }
+    });
+    return bytes.buffer();
 }
 
 } // namespace
@@ -106,20 +119,15 @@ Buffer tighten(const Buffer& bytes, const sp_format& format, uint64_t count, siz
     if (stride == size && reinterpret_cast<uintptr_t>(bytes.data()) % component_size(format) == 0) {
         return bytes.slice(0, needed);
     }
-    const Array<std::byte> elements(count * size);
-    copy_elements(elements.data(), tight(format), bytes.data(), stored(format, stride), format, count);
-    return elements.buffer();
+    return copy_elements(bytes, stored(format, stride), tight(format), format, count);
 }
 
 Buffer spread(const Buffer& elements, const sp_format& format, size_t stride) {
     if (stride == element_size(format)) {
         return elements;
     }
-    const size_t count = elements.size() / element_size(format);
-    const Array<std::byte> bytes(count * stride);
-    std::ranges::fill(bytes, std::byte{});
-    copy_elements(bytes.data(), stored(format, stride), elements.data(), tight(format), format, count);
-    return bytes.buffer();
+    return copy_elements(elements, tight(format), stored(format, stride), format,
+                         elements.size() / element_size(format));
 }
 
 } // namespace scenepress::gltf

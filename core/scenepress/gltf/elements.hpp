@@ -6,6 +6,9 @@
 
 namespace scenepress::gltf {
 
+/// How many elements a thread takes at a time.
+constexpr size_t elements_per_task = 1 << 16;
+
 /// Calls `visit` with a zero of the component's C++ type.
 template <class Visit>
 auto with_component(uint32_t component_type, const Visit& visit) {

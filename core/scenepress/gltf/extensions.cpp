@@ -14,6 +14,20 @@ constexpr std::string_view storage_extensions[] = {geometry_extension,     gct_e
 constexpr std::string_view other_keys[] = {"camera", "children", "image",   "light", "material", "mesh",
                                            "node",   "nodes",    "sampler", "skin",  "texCoord", "texture"};
 
+/// The names of extensions that are not known in full, but whose specifications have no index of an accessor.
+constexpr std::string_view accessor_free_prefixes[] = {"CESIUM_RTC",
+                                                       "EXT_instance_features",
+                                                       "EXT_lights_",
+                                                       "EXT_mesh_features",
+                                                       "EXT_structural_metadata",
+                                                       "KHR_audio",
+                                                       "KHR_implicit_shapes",
+                                                       "KHR_interactivity",
+                                                       "KHR_physics_",
+                                                       "KHR_xmp",
+                                                       "MSFT_lod",
+                                                       "VRM"};
+
 bool is_among(std::string_view name, std::span<const std::string_view> names) {
     return std::ranges::find(names, name) != names.end();
 }
@@ -38,24 +52,38 @@ void collect_numbers(const json::value& value, bool of_views, PossibleReferences
     }
 }
 
-void search(const json::value& value, bool is_extensions, PossibleReferences& found);
-
-void search(const json::object& object, bool is_extensions, PossibleReferences& found) {
-    for (const auto& member : object) {
-        if (is_extensions && !sp::is_known_extension(member.key())) {
-            collect_numbers(member.value(), false, found);
-        } else if (member.value().is_structured() && member.key() != "extras") {
-            search(member.value(), member.key() == "extensions", found);
+void collect_uris(json::value& value, bool is_uri, std::vector<json::string*>& found) {
+    if (is_uri && value.is_string()) {
+        found.push_back(&value.get_string());
+    } else if (json::array* items = value.if_array()) {
+        for (json::value& item : *items) {
+            collect_uris(item, false, found);
+        }
+    } else if (json::object* members = value.if_object()) {
+        for (auto& member : *members) {
+            if (member.key() != "extras") {
+                collect_uris(member.value(), member.key() == "uri" || member.key().ends_with("Uri"), found);
+            }
         }
     }
 }
 
-void search(const json::value& value, bool is_extensions, PossibleReferences& found) {
-    if (const json::object* object = value.if_object()) {
-        search(*object, is_extensions, found);
-    } else if (const json::array* items = value.if_array()) {
-        for (const json::value& item : *items) {
-            search(item, false, found);
+/// Calls `visit` with each one's name and value. Json is an object or a value, const or not.
+template <class Json, class Visit>
+void for_each_unknown_extension(Json& parent, const Visit& visit, bool is_extensions = false) {
+    if constexpr (std::is_same_v<const Json, const json::object>) {
+        for (auto& member : parent) {
+            if (is_extensions && !sp::is_known_extension(member.key())) {
+                visit(std::string_view(member.key()), member.value());
+            } else if (member.value().is_structured() && member.key() != "extras") {
+                for_each_unknown_extension(member.value(), visit, member.key() == "extensions");
+            }
+        }
+    } else if (auto* object = parent.if_object()) {
+        for_each_unknown_extension(*object, visit, is_extensions);
+    } else if (auto* items = parent.if_array()) {
+        for (auto& item : *items) {
+            for_each_unknown_extension(item, visit);
         }
     }
 }
@@ -104,9 +132,21 @@ json::object take_storage_extensions(json::object& owner) {
     return taken;
 }
 
-PossibleReferences possible_references(const json::object& root) {
+PossibleReferences possible_references(const json::object& owner) {
     PossibleReferences found;
-    search(root, false, found);
+    for_each_unknown_extension(owner, [&](std::string_view name, const json::value& extension) {
+        if (std::ranges::none_of(accessor_free_prefixes,
+                                 [&](auto prefix) { return name.starts_with(prefix); })) {
+            collect_numbers(extension, false, found);
+        }
+    });
+    return found;
+}
+
+std::vector<json::string*> unknown_extension_uris(json::value& root) {
+    std::vector<json::string*> found;
+    for_each_unknown_extension(
+        root, [&](std::string_view, json::value& extension) { collect_uris(extension, false, found); });
     return found;
 }
 

@@ -3,6 +3,7 @@
 #include "scenepress/gltf/json.hpp"
 
 #include <set>
+#include <vector>
 
 namespace scenepress::gltf {
 
@@ -26,6 +27,10 @@ struct PossibleReferences {
     std::set<uint64_t> views; ///< those under a key that speaks of views
 };
 
-PossibleReferences possible_references(const json::object& root);
+/// At any depth below `owner`.
+PossibleReferences possible_references(const json::object& owner);
+
+/// The texts inside unknown extensions that are under a key such as `uri` or `schemaUri`.
+std::vector<json::string*> unknown_extension_uris(json::value& root);
 
 } // namespace scenepress::gltf

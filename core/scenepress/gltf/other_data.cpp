@@ -7,6 +7,8 @@
 
 #include <scenepress/sdk/references.hpp>
 
+#include <map>
+
 namespace scenepress::gltf {
 namespace {
 
@@ -158,6 +160,15 @@ private:
         return std::move(accessor);
     }
 
+    /// Exporters often list a file once for each texture that uses it.
+    Buffer open_once(InputFiles& files, std::string_view uri) {
+        if (is_data_uri(uri)) {
+            return open_uri(files, uri);
+        }
+        Buffer& bytes = image_files_[std::string(uri)];
+        return bytes ? bytes : bytes = open_uri(files, uri);
+    }
+
     void keep_image(json::object& image, InputFiles& files) {
         View view;
         if (image.contains("bufferView")) {
@@ -165,7 +176,7 @@ private:
             view = views_[old];
             release(old, Fate::dropped);
         } else if (image.contains("uri")) {
-            view.bytes = open_uri(files, text_at(image, "uri"));
+            view.bytes = open_once(files, text_at(image, "uri"));
         } else {
             throw Error("has neither a `uri` nor a `bufferView`");
         }
@@ -188,7 +199,30 @@ private:
     std::vector<View> views_;
     std::vector<Fate> view_fates_;
     std::vector<bool> view_is_guessed_;
+    std::map<std::string, Buffer> image_files_;
 };
+
+/// Puts the files that unknown extensions name into the document, where any output finds them. Returns the
+/// number of URIs that lead to no file which may be read.
+size_t embed_named_files(json::value& root, const Source& source, InputFiles& files) {
+    size_t unread = 0;
+    for (json::string* uri : unknown_extension_uris(root)) {
+        if (is_data_uri(*uri)) {
+            continue;
+        }
+        Buffer bytes;
+        try {
+            bytes = open_uri(files, *uri);
+        } catch (const Error&) { // it may be a link, or only a name
+            ++unread;
+            continue;
+        }
+        source.charge(bytes.size());
+        const MediaType* type = recognize_image(bytes.text());
+        *uri = to_data_uri(type ? type->name : "application/octet-stream", bytes.as<uint8_t>());
+    }
+    return unread;
+}
 
 } // namespace
 
@@ -200,6 +234,9 @@ std::vector<Buffer> keep_other_data(json::value& root, const Source& source, con
              guessed);
     }
     keeper.keep_images(files);
+    if (const size_t unread = embed_named_files(root, source, files); unread && note) {
+        note("URIs in unknown extensions left as they are, since they name no file that may be read", unread);
+    }
     return keeper.keep_views();
 }
 

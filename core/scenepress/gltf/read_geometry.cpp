@@ -7,6 +7,7 @@
 #include "scenepress/gltf/json_text.hpp"
 #include "scenepress/gltf/streams.hpp"
 #include "scenepress/gltf/topology.hpp"
+#include "scenepress/gltf/vertex_order.hpp"
 #include "scenepress/scene/document.hpp"
 #include "scenepress/scene/parallel.hpp"
 
@@ -38,14 +39,41 @@ Stream read_index_list(const Source& source, uint64_t accessor) {
     return indices;
 }
 
+/// The writer gives all primitives of a mesh as many morph targets as any of them has, or the mesh has
+/// weights.
+void charge_targets(const json::value& mesh, const Source& source) {
+    constexpr uint64_t bytes_per_target = 128;
+    const json::array& primitives = array_at(mesh.get_object(), "primitives");
+    size_t targets = array_at(mesh.get_object(), "weights").size();
+    for (const json::value& primitive : primitives) {
+        targets = std::max(targets, array_at(primitive.get_object(), "targets").size());
+    }
+    if (targets > max_streams) {
+        throw Error("has more than " + std::to_string(max_streams) + " morph targets");
+    }
+    source.charge(targets * primitives.size() * bytes_per_target);
+}
+
+/// Without an attribute or a texture, a vertex's feature ID is its number.
+bool has_implicit_feature_ids(const json::value& primitive) {
+    bool found = false;
+    sp::for_each_at(primitive, "/extensions/EXT_mesh_features/featureIds/*", [&](const json::value& ids) {
+        found |= ids.is_object() && !ids.get_object().contains("attribute") &&
+                 !ids.get_object().contains("texture");
+    });
+    return found;
+}
+
 } // namespace
 
-GeometryReader::GeometryReader(json::object& root, const Source& source)
+GeometryReader::GeometryReader(json::value& root, const Source& source)
     : source_(source), accessor_users_(source.accessors().size()), used_views_(source.views().size()) {
     std::unordered_map<std::string, size_t> known;
-    for (size_t mesh = 0; mesh < array_at(root, "meshes").size(); ++mesh) {
-        located(place("mesh", mesh), [&] {
-            sp::for_each_at(root["meshes"].get_array()[mesh], "/primitives/*", [&](json::value& primitive) {
+    size_t mesh_index = 0;
+    sp::for_each_at(root, "/meshes/*", [&](json::value& mesh) {
+        located(place("mesh", mesh_index++), [&] {
+            charge_targets(mesh, source);
+            sp::for_each_at(mesh, "/primitives/*", [&](json::value& primitive) {
                 json::value description = take_description(primitive.get_object());
                 const auto [entry, is_new] =
                     known.try_emplace(JsonText().value(description).text(), descriptions_.size());
@@ -56,7 +84,29 @@ GeometryReader::GeometryReader(json::object& root, const Source& source)
                 description_of_.push_back(entry->second);
             });
         });
-    }
+    });
+    mark_fixed_orders(root);
+}
+
+/// An accessor that only an unknown extension of a primitive refers to is taken to list its vertices or
+/// corners, or to hold a value for each.
+void GeometryReader::mark_fixed_orders(json::value& root) {
+    std::vector<bool> has_user(accessor_users_.begin(), accessor_users_.end());
+    sp::for_each_reference(root, "/accessors", [&](const json::value& accessor) {
+        has_user[checked_index(to_integer(accessor, "accessor"), has_user.size(), "accessors")] = true;
+    });
+    const auto is_its_own = [&](uint64_t accessor) {
+        return accessor < has_user.size() && !has_user[accessor];
+    };
+    size_t index = 0;
+    sp::for_each_at(root, "/meshes/*/primitives/*", [&](json::value& primitive) {
+        if (std::ranges::any_of(possible_references(primitive.get_object()).any, is_its_own) ||
+            has_implicit_feature_ids(primitive)) {
+            primitive.get_object()[fixed_order_key] = true;
+            descriptions_[description_of_[index]].has_fixed_order = true;
+        }
+        ++index;
+    });
 }
 
 void GeometryReader::record_uses(const json::value& description) {
@@ -129,12 +179,31 @@ Primitive GeometryReader::read_one(const json::object& description, const TypeRe
     if (is_gct(source_, attributes)) {
         convert_from_gct(source_, attributes, primitive);
     }
-    const Stream* indices = primitive.find(SP_INDICES);
-    const json::value* positions = attributes.if_contains("POSITION");
-    if (indices && positions && indices->count < primitive.vertex_count() &&
-        accessor_users_[to_integer(*positions, "POSITION")] > 1) {
+    return primitive;
+}
+
+bool GeometryReader::shares_vertices(const json::object& description) const {
+    return !description.contains(geometry_extension) &&
+           std::ranges::any_of(object_at(description, "attributes"), [&](const auto& attribute) {
+               const size_t accessor = to_integer(attribute.value(), attribute.key());
+               return accessor_users_[accessor] > 1 || source_.has_twin(accessor);
+           });
+}
+
+Primitive GeometryReader::read_checked(const Description& description, const TypeRegistry& types,
+                                       const NoteSink& note) const {
+    Primitive primitive = read_one(description.json.get_object(), types, note);
+    if (const Stream* indices = primitive.find(SP_INDICES);
+        indices && indices->count < primitive.vertex_count() && !description.has_fixed_order &&
+        shares_vertices(description.json.get_object())) {
         drop_unused_vertices(primitive);
     }
+    for (const Stream& stream : primitive.streams()) { // a packed attribute may take no bits, yet it decodes
+        source_.charge(stream.buffer || !stream.is_attribute()
+                           ? stream.buffer.size()
+                           : stream.count * primitive.layout(stream).stride);
+    }
+    validate(primitive);
     return primitive;
 }
 
@@ -142,12 +211,9 @@ std::vector<std::shared_ptr<const Primitive>>
 GeometryReader::read(const Document& document, const TypeRegistry& types, const NoteSink& note) const {
     std::vector<std::shared_ptr<const Primitive>> distinct(descriptions_.size());
     parallel_each(distinct.size(), [&](size_t i) {
-        located([&] { return document.label(descriptions_[i].first_primitive); },
-                [&] {
-                    distinct[i] = std::make_shared<Primitive>(
-                        read_one(descriptions_[i].json.get_object(), types, note));
-                    validate(*distinct[i]);
-                });
+        distinct[i] =
+            located([&] { return document.label(descriptions_[i].first_primitive); },
+                    [&] { return std::make_shared<Primitive>(read_checked(descriptions_[i], types, note)); });
     });
     std::vector<std::shared_ptr<const Primitive>> primitives;
     primitives.reserve(description_of_.size());

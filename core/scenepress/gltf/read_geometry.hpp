@@ -9,7 +9,7 @@ namespace scenepress::gltf {
 class GeometryReader {
 public:
     /// Takes that out of `root`.
-    GeometryReader(json::object& root, const Source& source);
+    GeometryReader(json::value& root, const Source& source);
 
     bool uses_accessor(size_t index) const { return accessor_users_[index] > 0; }
     bool uses_view(size_t index) const { return used_views_[index]; }
@@ -22,11 +22,16 @@ private:
     struct Description {
         json::value json; ///< `attributes`, `indices`, `targets`, `mode`, and storage extensions by name
         size_t first_primitive;
+        bool has_fixed_order = false;
     };
 
     void record_uses(const json::value& description);
+    void mark_fixed_orders(json::value& root);
+    bool shares_vertices(const json::object& description) const;
     Primitive read_one(const json::object& description, const TypeRegistry& types,
                        const NoteSink& note) const;
+    Primitive read_checked(const Description& description, const TypeRegistry& types,
+                           const NoteSink& note) const;
     void read_plain(const json::object& description, Primitive& primitive) const;
 
     const Source& source_;

@@ -19,7 +19,7 @@ Scene read_gltf(InputFiles& files, const TypeRegistry& types, const NoteSink& no
                        accept_extensions(root.get_object());
 
                        const Source source(root.get_object(), container.binary, files);
-                       const GeometryReader geometry(root.get_object(), source);
+                       const GeometryReader geometry(root, source);
                        std::vector<Buffer> views = keep_other_data(root, source, geometry, files, note);
 
                        Scene scene(std::make_shared<const Document>(std::move(root.get_object())));

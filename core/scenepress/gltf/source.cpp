@@ -1,12 +1,14 @@
 #include "scenepress/gltf/source.hpp"
 
 #include "scenepress/gltf/elements.hpp"
+#include "scenepress/gltf/json_text.hpp"
 #include "scenepress/gltf/meshopt.hpp"
 #include "scenepress/gltf/uri.hpp"
 #include "scenepress/scene/document.hpp"
 #include "scenepress/scene/parallel.hpp"
 
 #include <cstring>
+#include <map>
 
 namespace scenepress::gltf {
 namespace {
@@ -48,14 +50,19 @@ Buffer range_of(const json::object& range, std::span<const Buffer> buffers) {
 
 Source::Source(json::object& root, const Buffer& glb_binary, InputFiles& files)
     : views_(take_array(root, "bufferViews")), accessors_(take_array(root, "accessors")),
-      view_bytes_(views_.size()), loaded_(accessors_.size()), expansion_limit_(free_expansion) {
+      view_bytes_(views_.size()), loaded_(accessors_.size()), limit_(free_expansion) {
     std::vector<Buffer> buffers;
     for (const json::value& buffer : take_array(root, "buffers")) {
         buffers.push_back(located(place("buffer", buffers.size()), [&] {
             return open_buffer(buffer.get_object(), buffers.empty() ? glb_binary : Buffer(), files);
         }));
-        expansion_limit_ += buffers.back().size() * max_expansion_ratio;
     }
+    for (const std::filesystem::path& file : files.opened()) {
+        std::error_code gone;
+        const uintmax_t size = std::filesystem::file_size(file, gone);
+        limit_ += gone ? 0 : size * max_expansion_ratio;
+    }
+    find_twins();
     parallel_for(views_.size(), views_.size() / 256 + 1, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) {
             view_bytes_[i] =
@@ -66,23 +73,51 @@ Source::Source(json::object& root, const Buffer& glb_binary, InputFiles& files)
 
 Source::Source(const Scene& scene)
     : views_(scene.document->list("bufferViews")), accessors_(scene.document->list("accessors")),
-      view_bytes_(scene.views), loaded_(accessors_.size()), expansion_limit_(free_expansion) {}
+      view_bytes_(scene.views), loaded_(accessors_.size()), limit_(free_expansion) {
+    for (const Buffer& view : view_bytes_) {
+        limit_ += view.size() * max_expansion_ratio;
+    }
+}
+
+/// Some exporters give each primitive its own accessor for the vertices that they all share.
+void Source::find_twins() {
+    constexpr int64_t large = 1024;
+    std::map<std::string, size_t> firsts;
+    for (size_t i = 0; i < accessors_.size(); ++i) {
+        const json::object& accessor = accessors_[i].get_object();
+        if (const json::value* count = accessor.if_contains("count");
+            count && count->is_int64() && count->get_int64() >= large) {
+            const auto [first, is_new] =
+                firsts.try_emplace(JsonText().members(accessor, {"name", "min", "max", "extras"}).text(), i);
+            if (!is_new) {
+                loaded_[i].earlier_twin = first->second;
+                loaded_[i].has_twin = loaded_[first->second].has_twin = true;
+            }
+        }
+    }
+}
 
 Buffer Source::load_view(const json::object& view, std::span<const Buffer> buffers) const {
     const json::object* meshopt = find_meshopt(view);
     if (!meshopt) {
-        return range_of(view, buffers);
+        Buffer bytes = range_of(view, buffers);
+        charge(bytes.size());
+        return bytes;
     }
     const Array<std::byte> decoded = expand(meshopt_decoded_size(*meshopt));
     decode_meshopt(*meshopt, range_of(*meshopt, buffers), decoded);
     return decoded.buffer();
 }
 
-Array<std::byte> Source::expand(uint64_t size) const {
-    if (size > expansion_limit_ || expanded_.fetch_add(size) + size > expansion_limit_) {
-        throw Error("the file's counts call for more than " + std::to_string(expansion_limit_ >> 20) +
+void Source::charge(uint64_t size) const {
+    if (size > limit_ || charged_.fetch_add(size) + size > limit_) {
+        throw Error("the file's counts call for more than " + std::to_string(limit_ >> 20) +
                     " MiB of data, which its bytes cannot back");
     }
+}
+
+Array<std::byte> Source::expand(uint64_t size) const {
+    charge(size);
     return Array<std::byte>(size);
 }
 
@@ -105,7 +140,7 @@ Stream Source::stream(uint64_t index, std::string name) const {
     return located(place("accessor", index), [&] {
         const sp_format format = accessor_format(description);
         const uint64_t count = integer_at(description, "count");
-        Loaded& loaded = loaded_[index];
+        Loaded& loaded = loaded_[loaded_[index].earlier_twin.value_or(index)];
         const std::scoped_lock lock(loaded.mutex);
         if (!loaded.elements) {
             loaded.elements = load_accessor(description, format, count);
@@ -125,6 +160,7 @@ Buffer Source::load_accessor(const json::object& accessor, const sp_format& form
         }
         dense = tighten(bytes, format, count, stride ? stride : stored_size(format));
         if (!accessor.contains("sparse")) {
+            charge(dense.size());
             return dense;
         }
     }

@@ -27,16 +27,23 @@ public:
     /// An accessor's elements, with sparse ones filled in. Every call gives the same buffer.
     Stream stream(uint64_t accessor, std::string name) const;
 
-    /// New bytes for data that the file has in a compressed form. Throws when the total passes what a file of
-    /// this size can plausibly hold.
-    Array<std::byte> expand(uint64_t size) const;
+    /// Whether another large accessor names the same elements.
+    bool has_twin(size_t accessor) const { return loaded_[accessor].has_twin; }
+
+    /// Counts bytes that the file calls for. Throws when their total passes what files of this size can
+    /// plausibly hold.
+    void charge(uint64_t size) const;
 
 private:
     struct Loaded {
         std::mutex mutex;
         Buffer elements;
+        std::optional<size_t> earlier_twin; ///< holds the elements
+        bool has_twin = false;
     };
 
+    void find_twins();
+    Array<std::byte> expand(uint64_t size) const;
     Buffer load_view(const json::object& view, std::span<const Buffer> buffers) const;
     Buffer load_accessor(const json::object& accessor, const sp_format& format, uint64_t count) const;
     void apply_sparse(const json::object& sparse, const sp_format& format,
@@ -46,8 +53,8 @@ private:
     json::array accessors_;
     std::vector<Buffer> view_bytes_;
     mutable std::vector<Loaded> loaded_;
-    uint64_t expansion_limit_ = 0;
-    mutable std::atomic<uint64_t> expanded_ = 0;
+    uint64_t limit_ = 0;
+    mutable std::atomic<uint64_t> charged_ = 0;
 };
 
 } // namespace scenepress::gltf

@@ -2,9 +2,9 @@
 
 #include "scenepress/gltf/elements.hpp"
 #include "scenepress/scene/decode.hpp"
+#include "scenepress/scene/parallel.hpp"
 
 #include <numeric>
-#include <unordered_map>
 
 namespace scenepress::gltf {
 namespace {
@@ -16,13 +16,44 @@ void set_indices(Primitive& primitive, const Array<uint32_t>& indices) {
 Array<uint32_t> unfold(std::span<const uint32_t> corners, uint32_t mode) {
     const size_t triangles = std::max<size_t>(corners.size(), 2) - 2;
     const Array<uint32_t> list(triangles * 3);
-    for (size_t i = 0; i < triangles; ++i) {
-        const bool fan = mode == triangle_fan;
-        list[i * 3] = corners[fan ? i + 1 : i];
-        list[i * 3 + 1] = corners[fan ? i + 2 : i + 1 + i % 2];
-        list[i * 3 + 2] = corners[fan ? 0 : i + 2 - i % 2];
-    }
+    const bool fan = mode == triangle_fan;
+    parallel_for(triangles, elements_per_task, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) {
+            list[i * 3] = corners[fan ? i + 1 : i];
+            list[i * 3 + 1] = corners[fan ? i + 2 : i + 1 + i % 2];
+            list[i * 3 + 2] = corners[fan ? 0 : i + 2 - i % 2];
+        }
+    });
     return list;
+}
+
+/// Each of these two returns the distinct `indices` in order, and writes each index's place among them to
+/// `ranks`.
+std::vector<uint32_t> rank_by_sorting(std::span<const uint32_t> indices, std::span<uint32_t> ranks) {
+    std::vector<uint32_t> used(indices.begin(), indices.end());
+    std::ranges::sort(used);
+    used.erase(std::ranges::unique(used).begin(), used.end());
+    std::ranges::transform(indices, ranks.begin(), [&](uint32_t index) {
+        return static_cast<uint32_t>(std::ranges::lower_bound(used, index) - used.begin());
+    });
+    return used;
+}
+
+std::vector<uint32_t> rank_by_table(std::span<const uint32_t> indices, uint32_t lowest, uint32_t highest,
+                                    std::span<uint32_t> ranks) {
+    std::vector<uint32_t> table(size_t{highest} - lowest + 1);
+    for (const uint32_t index : indices) {
+        table[index - lowest] = 1;
+    }
+    std::vector<uint32_t> used;
+    for (size_t i = 0; i < table.size(); ++i) {
+        if (table[i]) {
+            table[i] = static_cast<uint32_t>(used.size());
+            used.push_back(lowest + static_cast<uint32_t>(i));
+        }
+    }
+    std::ranges::transform(indices, ranks.begin(), [&](uint32_t index) { return table[index - lowest]; });
+    return used;
 }
 
 } // namespace
@@ -30,7 +61,9 @@ Array<uint32_t> unfold(std::span<const uint32_t> corners, uint32_t mode) {
 uint64_t make_triangle_list(Primitive& primitive, uint32_t mode) {
     if (!primitive.find(SP_INDICES)) {
         const Array<uint32_t> indices(primitive.vertex_count());
-        std::iota(indices.begin(), indices.end(), 0U);
+        parallel_for(indices.size(), elements_per_task, [&](size_t begin, size_t end) {
+            std::iota(indices.data() + begin, indices.data() + end, static_cast<uint32_t>(begin));
+        });
         set_indices(primitive, indices);
     }
     if (mode != SP_TRIANGLES) {
@@ -49,23 +82,20 @@ uint64_t make_triangle_list(Primitive& primitive, uint32_t mode) {
 void drop_unused_vertices(Primitive& primitive) {
     const Buffer old_buffer = read_indices(primitive);
     const auto old_indices = old_buffer.as<uint32_t>();
-    const uint64_t vertex_count = primitive.vertex_count();
-    const Array<uint32_t> indices(old_indices.size());
-    std::unordered_map<uint32_t, uint32_t> numbers(indices.size() / 3);
-    std::vector<uint32_t> sources;
-    for (size_t i = 0; i < indices.size(); ++i) {
-        const auto [entry, is_new] =
-            numbers.try_emplace(old_indices[i], static_cast<uint32_t>(sources.size()));
-        if (is_new) {
-            if (entry->first >= vertex_count) {
-                throw Error("index " + std::to_string(entry->first) + " is past its " +
-                            std::to_string(vertex_count) + " vertices");
-            }
-            sources.push_back(entry->first);
-        }
-        indices[i] = entry->second;
+    uint32_t lowest = UINT32_MAX;
+    uint32_t highest = 0;
+    for (const uint32_t index : old_indices) {
+        lowest = std::min(lowest, index);
+        highest = std::max(highest, index);
     }
-    remap(primitive, sources);
+    if (highest >= primitive.vertex_count()) {
+        throw Error("index " + std::to_string(highest) + " is past its " +
+                    std::to_string(primitive.vertex_count()) + " vertices");
+    }
+    const Array<uint32_t> indices(old_indices.size());
+    const bool are_close = highest - lowest < indices.size() * 16;
+    remap(primitive, are_close ? rank_by_table(old_indices, lowest, highest, indices)
+                               : rank_by_sorting(old_indices, indices));
     set_indices(primitive, indices);
 }
 

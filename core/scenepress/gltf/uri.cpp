@@ -2,6 +2,7 @@
 
 #include "scenepress/io/utf8.hpp"
 #include "scenepress/scene/error.hpp"
+#include "scenepress/scene/parallel.hpp"
 
 #include <array>
 #include <charconv>
@@ -20,24 +21,29 @@ Buffer decode_base64(std::string_view text) {
         }
         return table;
     }();
-    const Array<uint8_t> bytes(text.size() / 4 * 3 + 2);
-    size_t size = 0;
-    uint32_t bits = 0;
-    int bit_count = 0;
-    for (const char c : text.substr(0, text.find_last_not_of("=\r\n") + 1)) {
-        const int8_t value = values[static_cast<uint8_t>(c)];
-        if (value >= 0) {
-            bits = bits << 6 | value;
-            bit_count += 6;
-        } else if (c != '\r' && c != '\n') {
-            throw Error("its data URI is not valid base64");
-        }
-        if (bit_count >= 8) {
-            bit_count -= 8;
-            bytes[size++] = static_cast<uint8_t>(bits >> bit_count);
-        }
+    if (text.find('\n') != std::string_view::npos) {
+        std::string joined(text);
+        std::erase_if(joined, [](char c) { return c == '\r' || c == '\n'; });
+        return decode_base64(joined);
     }
-    return bytes.buffer().slice(0, size);
+    text = text.substr(0, text.find_last_not_of('=') + 1);
+    const size_t groups = (text.size() + 3) / 4;
+    const Array<uint8_t> bytes(groups * 3);
+    parallel_for(groups, 1 << 16, [&](size_t begin, size_t end) {
+        for (size_t group = begin; group < end; ++group) {
+            int32_t bits = 0; // negative after any other character
+            for (size_t i = group * 4; i < group * 4 + 4; ++i) {
+                bits = bits << 6 | (i < text.size() ? values[static_cast<uint8_t>(text[i])] : 0);
+            }
+            if (bits < 0) {
+                throw Error("its data URI is not valid base64");
+            }
+            for (size_t i = 0; i < 3; ++i) {
+                bytes[group * 3 + i] = static_cast<uint8_t>(bits >> (16 - 8 * i));
+            }
+        }
+    });
+    return bytes.buffer().slice(0, text.size() * 3 / 4);
 }
 
 /// A percent sign that starts no escape stays, as in "100%.png".
@@ -58,8 +64,12 @@ std::string decode_percents(std::string_view text) {
 
 } // namespace
 
+bool is_data_uri(std::string_view uri) {
+    return lower_case(std::string(uri.substr(0, 5))) == "data:";
+}
+
 Buffer open_uri(InputFiles& files, std::string_view uri) {
-    if (lower_case(std::string(uri.substr(0, 5))) != "data:") {
+    if (!is_data_uri(uri)) {
         return files.open(decode_percents(uri));
     }
     const size_t comma = uri.find(',');
@@ -69,6 +79,20 @@ Buffer open_uri(InputFiles& files, std::string_view uri) {
     const std::string_view data = uri.substr(comma + 1);
     return uri.substr(0, comma).ends_with(";base64") ? decode_base64(data)
                                                      : Buffer::copy_of(decode_percents(data));
+}
+
+std::string to_data_uri(std::string_view media_type, std::span<const uint8_t> bytes) {
+    std::string uri = "data:" + std::string(media_type) + ";base64,";
+    for (size_t first = 0; first < bytes.size(); first += 3) {
+        uint32_t bits = 0;
+        for (size_t i = first; i < first + 3; ++i) {
+            bits = bits << 8 | (i < bytes.size() ? bytes[i] : 0);
+        }
+        for (size_t i = 0; i < 4; ++i) {
+            uri += first + i <= bytes.size() ? base64_digits[bits >> (18 - 6 * i) & 63] : '=';
+        }
+    }
+    return uri;
 }
 
 std::string to_uri(const std::filesystem::path& file) {

@@ -4,6 +4,7 @@
 #include "scenepress/gltf/gct.hpp"
 #include "scenepress/gltf/glb.hpp"
 #include "scenepress/gltf/streams.hpp"
+#include "scenepress/gltf/vertex_order.hpp"
 #include "scenepress/scene/document.hpp"
 #include "scenepress/scene/parallel.hpp"
 
@@ -158,7 +159,7 @@ void GeometryWriter::write_primitive(JsonText& out, BufferWriter& buffer, size_t
         out.close(']');
     }
     const json::object& rest = document_.primitive(index);
-    out.members(rest, {"attributes", "indices", "mode", "targets", "extensions"});
+    out.members(rest, {"attributes", "indices", "mode", "targets", "extensions", fixed_order_key});
     if (described.has_streams || rest.contains("extensions")) {
         out.key("extensions").open('{').members(object_at(rest, "extensions"));
         if (described.has_streams) {

@@ -145,14 +145,16 @@ fs::path side_file_stem(fs::path path, Dialect dialect) {
 
 std::vector<SideFile> write_side_files(const Scene& scene, const fs::path& stem, const BufferWriter& buffer,
                                        OutputFiles& files) {
-
     std::vector<SideFile> written;
+    std::map<std::pair<const std::byte*, size_t>, size_t> first_uses;
     for (const json::value& image : scene.document->list("images")) {
         const Buffer& bytes = scene.views[view_of(scene, image)];
+        const auto [first, is_new] = first_uses.try_emplace({bytes.data(), bytes.size()}, written.size());
         const MediaType* type = recognize_image(bytes.text());
         const std::string suffix =
             "-" + std::to_string(written.size()) + std::string(type ? type->file_extension : ".image");
-        written.push_back(files.write_side_file(fs::path(stem) += suffix, Pieces{bytes.bytes()}));
+        written.push_back(is_new ? files.write_side_file(fs::path(stem) += suffix, Pieces{bytes.bytes()})
+                                 : written[first->second]);
     }
     if (buffer.size()) {
         written.push_back(files.write_side_file(fs::path(stem) += ".bin", buffer.pieces()));

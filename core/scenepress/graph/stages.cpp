@@ -1,5 +1,6 @@
 #include "scenepress/graph/stages.hpp"
 
+#include "scenepress/gltf/vertex_order.hpp"
 #include "scenepress/graph/largest_first.hpp"
 #include "scenepress/graph/stopwatch.hpp"
 #include "scenepress/scene/decode.hpp"
@@ -120,7 +121,10 @@ public:
 
 private:
     void run_node(ActiveNode& node, const void* prepared, size_t index, Primitive& primitive) const {
-        if (node.selected(document_only_, index)) {
+        if (document_only_.document->primitive(index).contains(gltf::fixed_order_key) &&
+            !(node.declaration().flags & SP_NODE_DECODES)) {
+            node.note("primitives passed through, since an extension names their vertices by number", 1);
+        } else if (node.selected(document_only_, index)) {
             const CheckedIndices before(primitive);
             run_primitive_node(node.declaration(), node, prepared, document_only_, index, primitive);
             check_result(before, primitive);

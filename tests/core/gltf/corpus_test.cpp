@@ -74,6 +74,27 @@ TEST(Corpus, EveryFeatureFileComesThroughIntactAndValid) {
     EXPECT_EQ(validator_errors(outputs), "");
 }
 
+TEST(Corpus, EveryBenchSceneComesBackWithinItsBoundsAndValid) {
+    SKIP_WITHOUT_DATA();
+    const TempDir dir;
+    std::vector<fs::path> outputs;
+    for (const auto& entry : fs::recursive_directory_iterator(data_dir() / "corpus/bench")) {
+        const fs::path& input = entry.path();
+        if (input.extension() == ".gltf" || input.extension() == ".glb") {
+            SCOPED_TRACE(input);
+            const fs::path compressed = outputs.emplace_back(dir / input.stem() / "small.glb");
+            const fs::path plain = outputs.emplace_back(dir / input.stem() / "plain.glb");
+            succeed({"compress", input, compressed});
+            succeed({"verify", input, compressed});
+            succeed({"decompress", compressed, plain});
+            EXPECT_TRUE(content_of(plain) == content_of(input));
+            EXPECT_EQ(triangle_count(load_scene(plain)), triangle_count(load_scene(compressed)));
+        }
+    }
+    EXPECT_GE(outputs.size(), 28U);
+    EXPECT_EQ(validator_errors(outputs), "");
+}
+
 // These files are never rewritten. A new type, or a new version of one, adds a file made from source.glb.
 TEST(Frozen, EveryBuiltInTypeHasAFileThatStillDecodes) {
     const fs::path folder = source_dir() / "tests/core/gltf/frozen";

@@ -96,6 +96,52 @@ TEST_F(Gltf, QuantizedInterleavedAndMatrixAttributesKeepTheirBytes) {
     EXPECT_EQ(validator_errors({dir / "out.glb"}), "");
 }
 
+TEST_F(Gltf, LargeInterleavedAccessorsComeBackWithTheirBounds) {
+    constexpr size_t count = 150003;
+    Floats interleaved;
+    Floats positions;
+    for (size_t i = 0; i < count; ++i) {
+        const auto x = static_cast<float>(i);
+        positions.insert(positions.end(), {x, -x, i == 70000 ? 5.0F : 1.0F});
+        interleaved.insert(interleaved.end(), positions.end() - 3, positions.end());
+        interleaved.push_back(9e9F);
+    }
+    file.accessor(file.view(interleaved, R"("byteStride": 16)"), SP_FLOAT, count, "VEC3");
+    file.place(R"({"attributes": {"POSITION": 0}})");
+    const Scene scene = rewritten();
+    EXPECT_TRUE(floats_of(*scene.primitives[0], "POSITION") == positions);
+    EXPECT_EQ(indices_of(*scene.primitives[0]).back(), count - 1);
+    const boost::json::value accessor = json_of(dir / "out.glb").at("accessors").at(0);
+    EXPECT_EQ(accessor.at("min"), parse("[0, -150002, 1]"));
+    EXPECT_EQ(accessor.at("max").at(0), 150002);
+    EXPECT_EQ(accessor.at("max").at(2), 5);
+}
+
+TEST_F(Gltf, PrimitivesOnSharedVerticesKeepOnlyTheirOwn) {
+    Mesh big = patch(40);
+    const size_t view = file.view(big["POSITION"]);
+    const std::vector<uint32_t> lists[] = {{12, 10, 11, 11, 10, 14}, {1600, 3, 800}};
+    for (const auto& list : lists) { // each through an accessor of its own
+        const size_t positions = file.accessor(view, SP_FLOAT, big.vertex_count(), "VEC3");
+        file.place(R"({"attributes": {"POSITION": )" + to_string(positions) + R"(}, "indices": )" +
+                   to_string(file.indices(list)) + "}");
+    }
+    const Scene scene = load();
+    EXPECT_THAT(indices_of(*scene.primitives[0]), ElementsAre(2, 0, 1, 1, 0, 3));
+    EXPECT_EQ(floats_of(*scene.primitives[0], "POSITION").at(9), big["POSITION"][14 * 3]);
+    EXPECT_THAT(indices_of(*scene.primitives[1]), ElementsAre(2, 0, 1));
+    EXPECT_EQ(floats_of(*scene.primitives[1], "POSITION").at(3), big["POSITION"][800 * 3]);
+}
+
+TEST_F(Gltf, AnImageFileThatIsListedTwiceIsStoredOnce) {
+    dir.write("a.png", tiny_png());
+    file.set("/images", R"([{"uri": "a.png"}, {"uri": "a.png", "name": "Again"}])");
+    const Scene scene = rewritten();
+    EXPECT_EQ(scene.views.at(0).data(), scene.views.at(1).data());
+    EXPECT_EQ(rewritten("out/a.gltf").views.at(1).text(), tiny_png());
+    EXPECT_THAT(names_in("out"), ElementsAre("a-0.png", "a.gltf"));
+}
+
 TEST_F(Gltf, DecodesKhrMeshoptCompression) {
     const Floats positions = patch(3)["POSITION"];
     std::vector<unsigned char> encoded(meshopt_encodeVertexBufferBound(16, 12));
@@ -304,20 +350,13 @@ TEST_F(Gltf, ACommitThatStopsHalfwayLeavesAWholeScene) {
     EXPECT_EQ(scene.views.at(0).text(), tiny_png());
 }
 
-TEST_F(Gltf, AFullDiskLeavesTheEarlierOutput) {
+TEST_F(Gltf, ASideFileSparesAnInputThatIsReadLater) {
     file.place(patch(2));
-    save(load(), dir / "out/a.gltf");
-    const std::string before = read_text(dir / "out/a.gltf") + read_text(dir / "out/a.bin");
-    file.place(patch(60));
-    file.write(dir / "in.gltf");
-    const Outcome outcome =
-        run_program({"sh", "-c", R"(trap "" XFSZ; ulimit -f 16; exec "$0" decompress in.gltf out/a.gltf)",
-                     build_dir() / "bin/scenepress"},
-                    dir.path());
-    EXPECT_EQ(outcome.status, 1);
-    EXPECT_THAT(outcome.err, HasSubstr("a.bin: cannot be written"));
-    EXPECT_EQ(read_text(dir / "out/a.gltf") + read_text(dir / "out/a.bin"), before);
-    EXPECT_THAT(names_in("out"), ElementsAre("a.bin", "a.gltf"));
+    OutputFiles files;
+    write_gltf(load(), dir / "a.gltf", files);
+    files.protect(std::vector{dir.write("a.bin", "needed")});
+    EXPECT_THAT(error_of([&] { files.commit(); }), HasSubstr("a.bin: cannot be written"));
+    EXPECT_EQ(read_text(dir / "a.bin"), "needed");
 }
 
 TEST_F(Gltf, ReadsPastFourGibibytesAndRefusesAGlbThatLarge) {
@@ -337,7 +376,7 @@ TEST_F(Gltf, ClustersAreAlignedInTheFile) {
     file.add("/extras", "1");
     file.view(std::vector<uint8_t>{1, 2, 3});
     file.place(patch(5));
-    file.place(patch(9));
+    file.place(patch(100)); // so that the file is mapped
     ASSERT_EQ(run_cli({"compress", file.write(dir / "in.gltf"), dir / "out.glb"}).status, 0);
     for (const auto& primitive : load_scene(dir / "out.glb").primitives) {
         EXPECT_EQ(reinterpret_cast<uintptr_t>(primitive->get(SP_CLUSTERS).buffer.data()) % 128, 0U);
