@@ -1,0 +1,6 @@
+nodes:
+  - use: import
+  - use: small.yaml
+    with: {dgf.bits: 10}
+  - {use: verify, from: [small, import]}
+  - use: export
