@@ -27,8 +27,12 @@ public:
     /// A row for each vertex, with all of its attributes.
     explicit Rows(const sp::PrimitiveView& primitive) {
         for (const sp::Stream& stream : primitive.streams()) {
-            if (stream.is_attribute()) {
-                add(stream.buffer, primitive.layout(stream.name).stride);
+            const size_t stride = stream.is_attribute() ? primitive.layout(stream.name).stride : 0;
+            const auto is_same = [&](const Column& c) { // as a normal and its tangent are
+                return c.buffer.data() == stream.buffer.data() && c.stride == stride;
+            };
+            if (stride > 0 && std::ranges::none_of(columns_, is_same)) {
+                add(stream.buffer, stride);
             }
         }
     }

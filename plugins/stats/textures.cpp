@@ -1,6 +1,8 @@
 #include "textures.hpp"
 
-#include <scenepress/sdk/document.hpp>
+#include <scenepress/sdk/references.hpp>
+
+#include <boost/json/parse.hpp>
 
 #include <set>
 
@@ -8,9 +10,10 @@ namespace stats {
 
 scenepress::TextureMemory texture_memory(const sp::SceneView& scene) {
     using boost::json::value;
-    const value document = sp::parse_document(scene);
+    const std::string textures = scene.json("/textures"); // the whole document may be vast
     std::set<size_t> images;
-    sp::for_each_at(document, "/textures/*", [&](const value& texture) {
+    const value list = boost::json::parse(textures.empty() ? "[]" : textures, {}, {.max_depth = 512});
+    sp::for_each_at(list, "/*", [&](const value& texture) {
         const value* shown = nullptr;
         for (const char* path : {"/extensions/*/source", "/source", "/extensions/MSFT_texture_dds/source"}) {
             sp::for_each_at(texture, path, [&](const value& image) { shown = &image; });
@@ -21,8 +24,8 @@ scenepress::TextureMemory texture_memory(const sp::SceneView& scene) {
     });
     scenepress::TextureMemory total;
     for (const size_t image : images) {
-        const sp::Buffer file =
-            scene.view(document.at("images").at(image).at("bufferView").to_number<size_t>());
+        const value view = boost::json::parse(scene.json("/images/" + std::to_string(image) + "/bufferView"));
+        const sp::Buffer file = scene.view(view.to_number<size_t>());
         try {
             const scenepress::TextureMemory memory = scenepress::texture_memory(file.as<std::byte>());
             total.uncompressed += memory.uncompressed;

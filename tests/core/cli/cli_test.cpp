@@ -157,7 +157,7 @@ TEST_F(Cli, TheJsonReportAddsUp) {
         bytes += mesh.at("bytes").as_int64();
     }
     EXPECT_EQ(output.at("geometry_bytes"), bytes);
-    EXPECT_EQ(report.at_pointer("/nodes/2/errors/0/attribute"), "NORMAL");
+    EXPECT_EQ(report.at_pointer("/nodes/1/errors/0/attribute"), "NORMAL");
 }
 
 TEST_F(Cli, TheHtmlReportShowsItsChartsInABrowser) {
