@@ -95,86 +95,117 @@ private:
     std::vector<Column> columns_;
 };
 
-/// A hash table that ends with the first of each set of equal rows. If `shared`, many threads may fill it.
-template <bool shared>
-class RowTable {
+/// A hash table of the first `count` rows of a table that has the `hash` and `equal` of Rows.
+template <class Table>
+class RowIndex {
 public:
     /// Small tables are emptier, which saves mispredicted branches; large ones save memory.
-    RowTable(const Rows& rows, size_t count)
-        : rows_(rows), row_mask_(static_cast<uint32_t>((uint64_t{1} << std::bit_width(count)) - 1)),
-          slots_(filled(std::min<size_t>(count * (shared ? 2 : 6) + 1, UINT32_MAX), empty)) {}
+    RowIndex(const Table& rows, size_t count)
+        : rows_(rows), is_shared_(count > 4 * grain),
+          row_mask_(static_cast<uint32_t>((uint64_t{1} << std::bit_width(count)) - 1)),
+          slots_(filled(std::min<size_t>(count * (is_shared_ ? 2 : 6) + 1, UINT32_MAX), empty)),
+          first_(generate(count, [](size_t row) { return static_cast<uint32_t>(row); })) {
+        sp::parallel_for(count, is_shared_ ? grain : count, [&](size_t begin, size_t end) {
+            for_each_hash(begin, end, [&](uint32_t row, uint64_t hash) { insert(row, hash); });
+        });
+        // A thread may have met a row before an equal one with a lower number was in.
+        for_each_index(is_shared_ ? count : 0, [links = first_.data()](size_t row) {
+            for (uint32_t link = load(links[row]); load(links[link]) != link;) {
+                link = load(links[link]);
+                store(links[row], link);
+            }
+        });
+    }
 
-    /// Of each two equal rows that meet, `earlier` is set for the later one.
-    void insert(size_t begin, size_t end, std::span<uint32_t> earlier) const {
-        std::array<uint64_t, 128> storage{};
-        for (size_t first = begin; first < end; first += storage.size()) {
-            const std::span hashes(storage.data(), std::min(storage.size(), end - first));
-            rows_.hash(first, hashes);
-            for (uint64_t& hash : hashes) {
-                hash = mix(hash, 0);
-                hwy::Prefetch(&slots_[home(hash)]);
-            }
-            for (size_t i = 0; i < hashes.size(); ++i) {
-                insert_row(static_cast<uint32_t>(first + i), hashes[i], earlier);
-            }
-        }
+    /// For each row, the first that equals it.
+    const sp::Array<uint32_t>& first() const { return first_; }
+
+    /// Calls `found(row, first)` on the host's threads for each row of a range that equals an indexed one.
+    template <class Found>
+    void look_up(size_t start, size_t count, const Found& found) const {
+        sp::parallel_for(count, grain, [&](size_t begin, size_t end) {
+            for_each_hash(start + begin, start + end, [&](uint32_t row, uint64_t hash) {
+                size_t place = home(hash);
+                if (const uint32_t entry = probe(row, hash, place); entry != empty) {
+                    found(row, entry & row_mask_);
+                }
+            });
+        });
     }
 
 private:
     static constexpr uint32_t empty = UINT32_MAX;
 
     size_t home(uint64_t hash) const { return (hash >> 32) * slots_.size() >> 32; }
+    uint32_t tag(uint64_t hash) const { return static_cast<uint32_t>(hash) & ~row_mask_; }
 
-    static bool replace(uint32_t& slot, uint32_t expected, uint32_t entry) {
-        if constexpr (shared) {
+    /// In batches, so that each slot is on its way to the cache before it is needed.
+    template <class Visit>
+    void for_each_hash(size_t begin, size_t end, const Visit& visit) const {
+        constexpr size_t lead = 16; // the processor drops longer bursts of prefetches
+        std::array<uint64_t, 512> storage;
+        for (size_t first = begin; first < end; first += storage.size()) {
+            const std::span hashes(storage.data(), std::min(storage.size(), end - first));
+            rows_.hash(first, hashes);
+            for (size_t i = 0; i < hashes.size() + lead; ++i) {
+                if (i < hashes.size()) {
+                    hashes[i] = mix(hashes[i], 0);
+                    hwy::Prefetch(&slots_[home(hashes[i])]);
+                }
+                if (i >= lead) {
+                    visit(static_cast<uint32_t>(first + i - lead), hashes[i - lead]);
+                }
+            }
+        }
+    }
+
+    /// Moves `place` on to a slot that is empty or has an equal row, and returns its entry.
+    uint32_t probe(uint32_t row, uint64_t hash, size_t& place) const {
+        for (;; place = place + 1 == slots_.size() ? 0 : place + 1) {
+            const uint32_t entry = load(slots_[place]);
+            if (entry == empty ||
+                ((entry & ~row_mask_) == tag(hash) && rows_.equal(row, entry & row_mask_))) {
+                return entry;
+            }
+        }
+    }
+
+    bool replace(uint32_t& slot, uint32_t expected, uint32_t entry) const {
+        if (is_shared_) {
             return std::atomic_ref(slot).compare_exchange_weak(expected, entry, std::memory_order_relaxed);
         }
         slot = entry;
         return true;
     }
 
-    void insert_row(uint32_t row, uint64_t hash, std::span<uint32_t> earlier) const {
-        const uint32_t tag = static_cast<uint32_t>(hash) & ~row_mask_;
+    /// Of two equal rows that meet, the earlier keeps the slot and the later is linked to it.
+    HWY_INLINE void insert(uint32_t row, uint64_t hash) const {
         for (size_t place = home(hash);;) {
-            const uint32_t entry = load(slots_[place]);
+            const uint32_t entry = probe(row, hash, place);
             const uint32_t other = entry & row_mask_;
-            if (entry != empty && (entry - other != tag || !rows_.equal(row, other))) {
-                place = place + 1 == slots_.size() ? 0 : place + 1;
-            } else if (other < row) {
-                earlier[row] = other;
+            if (other < row) {
+                first_[row] = other;
                 return;
-            } else if (replace(slots_[place], entry, tag | row)) {
+            }
+            if (replace(slots_[place], entry, tag(hash) | row)) {
                 if (entry != empty) {
-                    earlier[other] = row;
+                    first_[other] = row;
                 }
                 return;
             }
         }
     }
 
-    const Rows& rows_;
+    const Table& rows_;
+    bool is_shared_;
     uint32_t row_mask_;
     sp::Array<uint32_t> slots_; ///< a row's number, below as many bits of its hash as there is room for
+    sp::Array<uint32_t> first_;
 };
 
 /// For each row, the number of the first row that has the same bytes.
 inline sp::Array<uint32_t> first_equal(const Rows& rows, size_t count) {
-    const auto first = generate(count, [](size_t row) { return static_cast<uint32_t>(row); });
-    if (count <= 4 * grain) {
-        RowTable<false>(rows, count).insert(0, count, first);
-        return first;
-    }
-    const RowTable<true> table(rows, count);
-    sp::parallel_for(count, grain, [&](size_t begin, size_t end) { table.insert(begin, end, first); });
-
-    // A thread may have met a row before an equal one with a lower number was in.
-    for_each_index(count, [links = first.data()](size_t row) {
-        for (uint32_t link = load(links[row]); load(links[link]) != link;) {
-            link = load(links[link]);
-            store(links[row], link);
-        }
-    });
-    return first;
+    return RowIndex(rows, count).first();
 }
 
 } // namespace common

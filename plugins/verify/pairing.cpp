@@ -11,27 +11,60 @@ namespace {
 using namespace common;
 
 /// Equal for vertices that round to one grid point and agree in the attributes that must be exact.
-sp::Array<uint64_t> vertex_keys(std::span<const glm::vec3> positions, const Rows& exact, double step) {
-    const sp::Array<uint64_t> keys(positions.size());
-    sp::parallel_for(keys.size(), grain, [&, scale = 1 / step](size_t begin, size_t end) {
-        exact.hash(begin, keys.subspan(begin, end - begin));
+sp::Array<uint32_t> vertex_keys(std::span<const glm::vec3> positions, const Rows& exact, double step) {
+    const sp::Array<uint32_t> keys(positions.size());
+    const double scale = 1 / step;
+    sp::parallel_for(keys.size(), grain, [&, step, scale](size_t begin, size_t end) {
+        const sp::Array<uint64_t> hashes(end - begin);
+        exact.hash(begin, hashes);
+        const auto bits = [=](float coordinate) {
+            const double value = step > 0 ? std::rint(coordinate * scale) : coordinate;
+            return std::rotl(std::bit_cast<uint64_t>(value + 0.0), 32); // -0 becomes 0
+        };
         for (size_t v = begin; v < end; ++v) {
-            for (int axis = 0; axis < 3; ++axis) {
-                const double value = step > 0 ? std::rint(positions[v][axis] * scale) : positions[v][axis];
-                keys[v] = mix(keys[v], std::rotl(std::bit_cast<uint64_t>(value + 0.0), 32)); // -0 becomes 0
-            }
+            const glm::vec3& p = positions[v];
+            keys[v] = mix(mix(mix(hashes[v - begin], bits(p.x)), bits(p.y)), bits(p.z)) >> 32;
         }
     });
     return keys;
 }
 
-/// The same from any first corner, but not in the other winding.
-inline uint64_t triangle_key(const Triangle& triangle, std::span<const uint64_t> keys) {
-    const auto edge = [&](int from, int to) {
-        return mix(std::rotl(keys[triangle[from]], 21), keys[triangle[to]]);
-    };
-    return edge(0, 1) + edge(1, 2) + edge(2, 0);
-}
+/// The triangles of both sides as rows of vertex keys, the reference's first. Rows are equal from any first
+/// corner, but not in the other winding.
+class TriangleRows {
+public:
+    TriangleRows(const std::array<Triangles, 2>& triangles, const std::array<sp::Array<uint32_t>, 2>& keys)
+        : triangles_{triangles[0], triangles[1]}, keys_{keys[0], keys[1]} {}
+
+    void hash(size_t first, std::span<uint64_t> hashes) const {
+        const auto edge = [](uint64_t from, uint64_t to) { return mix(from << 32, to); };
+        for (size_t i = 0; i < hashes.size(); ++i) {
+            const auto [a, b, c] = row(first + i);
+            hashes[i] = edge(a, b) + edge(b, c) + edge(c, a);
+        }
+    }
+
+    /// Bit i is set if the rows agree with the second's corner i in the place of the first's corner 0.
+    unsigned agreeing_rotations(size_t first, size_t second) const {
+        const auto [a, b, c] = row(first);
+        const auto [x, y, z] = row(second);
+        return unsigned{((a ^ x) | (b ^ y) | (c ^ z)) == 0} |
+               unsigned{((a ^ y) | (b ^ z) | (c ^ x)) == 0} << 1 |
+               unsigned{((a ^ z) | (b ^ x) | (c ^ y)) == 0} << 2;
+    }
+
+    bool equal(size_t first, size_t second) const { return agreeing_rotations(first, second) != 0; }
+
+private:
+    HWY_INLINE Triangle row(size_t number) const {
+        const size_t references = triangles_[reference].size();
+        return number < references ? renamed(triangles_[reference][number], keys_[reference])
+                                   : renamed(triangles_[subject][number - references], keys_[subject]);
+    }
+
+    std::array<std::span<const Triangle>, 2> triangles_;
+    std::array<std::span<const uint32_t>, 2> keys_;
+};
 
 } // namespace
 
@@ -51,58 +84,55 @@ Pairing::Pairing(const Channels& channels, std::array<Triangles, 2> triangles)
 }
 
 void Pairing::pair_by_keys() {
-    // Triangles are numbered through both sides, the reference first. Each one's leader is the first with its
-    // key.
     const size_t references = triangles_[reference].size();
-    const size_t count = references + triangles_[subject].size();
-    if (count > INT32_MAX) {
+    const size_t subjects = triangles_[subject].size();
+    if (references + subjects > INT32_MAX) {
         throw sp::Error("a primitive of over a billion triangles cannot be verified");
     }
-    const auto key = [&](size_t t) {
-        return t < references ? triangle_key(triangles_[reference][t], vertex_keys_[reference])
-                              : triangle_key(triangles_[subject][t - references], vertex_keys_[subject]);
-    };
-    const auto leaders = first_equal(Rows(generate(count, key).buffer(), sizeof(uint64_t)), count);
-
-    const auto is_crowded = filled(references, uint32_t{0});
-    for_each_index(count, [&](size_t t) {
-        const uint32_t r = leaders[t];
-        if (r >= references || r == t) {
-            return;
+    // Each triangle's leader is the first of the reference that equals it. For now, that is a subject's
+    // partner.
+    const auto is_crowded = filled(references, uint8_t{0});
+    const auto leaders = [&] {
+        const TriangleRows rows(triangles_, vertex_keys_);
+        const RowIndex index(rows, references);
+        index.look_up(references, subjects, [&](uint32_t row, uint32_t r) {
+            const auto s = static_cast<uint32_t>(row - references);
+            const unsigned agreeing = rows.agreeing_rotations(row, r);
+            partners_[subject][s] = r;
+            store(partners_[reference][r], s);
+            rotations_[s] = agreeing / 2; // 0, 1 or 2 where only one rotation agrees
+            if ((agreeing & (agreeing - 1)) != 0) {
+                store(is_crowded[r], 1);
+            }
+        });
+        return index.first();
+    }();
+    for_each_index(references, [&](size_t r) {
+        if (leaders[r] != r) {
+            store(is_crowded[leaders[r]], 1);
         }
-        const auto s = static_cast<uint32_t>(t - references);
-        if (t < references || std::atomic_ref(partners_[reference][r]).exchange(s) != none) {
-            store(is_crowded[r], 1);
-            return;
-        }
-        partners_[subject][s] = r;
-        const auto keys_of = [&](Side side, uint32_t triangle) {
-            const Triangle& vertices = triangles_[side][triangle];
-            const uint64_t* keys = vertex_keys_[side].data();
-            return std::array{keys[vertices[0]], keys[vertices[1]], keys[vertices[2]]};
-        };
-        const auto [a, b, c] = keys_of(subject, s);
-        const auto [x, y, z] = keys_of(reference, r);
-        const unsigned agreeing = unsigned{((a ^ x) | (b ^ y) | (c ^ z)) == 0} |
-                                  unsigned{((a ^ y) | (b ^ z) | (c ^ x)) == 0} << 1 |
-                                  unsigned{((a ^ z) | (b ^ x) | (c ^ y)) == 0} << 2;
-        rotations_[s] = agreeing / 2; // 0, 1 or 2 where only one rotation agrees
-        if (!std::has_single_bit(agreeing)) {
+    });
+    for_each_index(subjects, [&](size_t s) {
+        if (const uint32_t r = partners_[subject][s]; r != none && partners_[reference][r] != s) {
             store(is_crowded[r], 1);
         }
     });
     pair_crowds(leaders, is_crowded);
 }
 
-void Pairing::pair_crowds(List leaders, List is_crowded) {
-    const size_t references = is_crowded.size();
-    const auto members =
-        select(leaders.size(), [&](size_t t) { return leaders[t] < references && is_crowded[leaders[t]]; });
-    const sp::Array<uint32_t> next(members.empty() ? 0 : leaders.size());
+/// Triangles are numbered through both sides, the reference first.
+void Pairing::pair_crowds(List leaders, std::span<const uint8_t> is_crowded) {
+    const size_t references = leaders.size();
+    const size_t count = references + triangles_[subject].size();
+    const auto leader = [=, partners = partners_[subject].data()](size_t t) {
+        return t < references ? leaders[t] : partners[t - references];
+    };
+    const auto members = select(count, [=](size_t t) { return leader(t) != none && is_crowded[leader(t)]; });
+    const sp::Array<uint32_t> next(members.empty() ? 0 : count);
     std::vector<uint32_t> crowds;
     for (const uint32_t t : members) {
-        next[t] = leaders[t] == t ? none : std::exchange(next[leaders[t]], t);
-        if (leaders[t] == t) {
+        next[t] = leader(t) == t ? none : std::exchange(next[leader(t)], t);
+        if (leader(t) == t) {
             crowds.push_back(t);
         }
     }
@@ -143,7 +173,11 @@ void Pairing::unpair_misfits() {
 }
 
 void Pairing::complete() {
-    search(unpaired(subject), unpaired(reference), {});
+    const auto references = unpaired(reference);
+    if (references.empty()) {
+        return;
+    }
+    search(unpaired(subject), references, {});
     if (extra() > 0 || missing() > 0) {
         search(select(triangles_[subject].size(), [](size_t) { return true; }), unpaired(reference), {});
     }

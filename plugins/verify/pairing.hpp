@@ -43,7 +43,7 @@ private:
     using Slack = std::optional<double>;
 
     void pair_by_keys();
-    void pair_crowds(List leaders, List is_crowded);
+    void pair_crowds(List leaders, std::span<const uint8_t> is_crowded);
     void pair_crowd(List subjects, List references);
     void search(List subjects, List references, Slack slack);
     void exchange(PointTree& tree, uint32_t start, Slack slack);
@@ -70,7 +70,7 @@ private:
     const Channels& channels_;
     std::vector<const Channel*> searchable_;
     std::array<common::Triangles, 2> triangles_;
-    std::array<sp::Array<uint64_t>, 2> vertex_keys_;
+    std::array<sp::Array<uint32_t>, 2> vertex_keys_;
     std::array<sp::Array<uint32_t>, 2> partners_;
     sp::Array<uint8_t> rotations_; ///< by subject triangle: the corner of its partner that its first one was
 };

@@ -4,6 +4,7 @@
 
 #include <boost/intrusive/set.hpp>
 
+#include <memory>
 #include <mutex>
 #include <new>
 
@@ -31,6 +32,7 @@ constexpr size_t largest_small = SIZE_MAX; // the sanitizer sees no borders with
 #else
 constexpr size_t largest_small = size_t{32} << 10;
 #endif
+constexpr size_t largest_kept = size_t{8} << 20;
 constexpr size_t largest_pooled = size_t{32} << 20;
 constexpr std::align_val_t cache_line{64};
 constexpr std::align_val_t huge_page{size_t{2} << 20};
@@ -41,6 +43,16 @@ std::byte* allocate_huge(size_t size) {
     madvise(memory, size, MADV_HUGEPAGE);
 #endif
     return static_cast<std::byte*>(memory);
+}
+
+/// Hands the whole huge pages of a freed buffer back to the system.
+void discard([[maybe_unused]] void* memory, [[maybe_unused]] size_t size) {
+#ifdef __linux__
+    constexpr auto page = static_cast<size_t>(huge_page);
+    if (std::align(page, page, memory, size)) {
+        madvise(memory, size / page * page, MADV_DONTNEED);
+    }
+#endif
 }
 
 std::mutex pool_mutex;
@@ -67,6 +79,9 @@ public:
     }
 
     void give_back(std::byte* bytes, size_t size) {
+        if (size > largest_kept) {
+            discard(bytes, size);
+        }
         Range range{bytes, rounded(size)};
         std::unique_lock lock(pool_mutex);
         if (const auto after = by_begin_.find(range.end()); after != by_begin_.end()) {
