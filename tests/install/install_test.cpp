@@ -1,5 +1,6 @@
 // What a stranger does with an install that has been moved, starting in an empty folder.
 #include "support/files.hpp"
+#include "support/gltf_file.hpp"
 #include "support/hills.hpp"
 #include "support/run.hpp"
 
@@ -86,6 +87,8 @@ TEST_F(Install, ThePluginsPageRuns) {
                              "paint-normals: 1,970 vertices painted", "plain.glb: 3,682 triangles"}) {
         EXPECT_HOLDS(out, part);
     }
+    EXPECT_THAT(floats_of(*load_scene(dir / "cloud.glb").primitives.at(0), "POSITION"),
+                ElementsAre(0, 0, 0, 1, 2, 3));
 }
 
 TEST_F(Install, TheBuildsPageRuns) {
