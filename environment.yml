@@ -40,4 +40,3 @@ dependencies:
   # Tests
   - gmock >=1.15
   - gtest >=1.15
-  - rapidcheck

@@ -1,5 +1,4 @@
 find_package(GTest CONFIG REQUIRED)
-find_package(rapidcheck CONFIG REQUIRED)
 include(GoogleTest)
 
 # Tests spend their time in the product, so their own code is compiled for a quick build.
@@ -10,7 +9,7 @@ endfunction()
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC . "${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC scenepress::core GTest::gmock rapidcheck)
+target_link_libraries(test_support PUBLIC scenepress::core GTest::gmock)
 set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
     "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
 
@@ -20,7 +19,7 @@ function(scenepress_add_tests name)
     add_executable(${name}-tests ${sources})
     target_link_libraries(${name}-tests PRIVATE test_support GTest::gmock_main ${ARGN})
     scenepress_compile_quickly(${name}-tests)
-    gtest_discover_tests(${name}-tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+    gtest_discover_tests(${name}-tests DISCOVERY_MODE PRE_TEST)
 endfunction()
 
 file(GLOB_RECURSE lists CONFIGURE_DEPENDS */CMakeLists.txt)
