@@ -58,7 +58,9 @@ void compare_triangles(const sp::PrimitiveView& value, const sp::PrimitiveView& 
     pairing.complete();
     if (!measure_pairs()) {
         pairing.unpair_misfits();
-        pairing.complete();
+        if (result.missing == 0) { // otherwise no choice of partners can pass
+            pairing.complete();
+        }
         pairing.pair_loosely();
         measure_pairs();
     }

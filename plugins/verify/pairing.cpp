@@ -203,13 +203,17 @@ void Pairing::search(List subjects, List references, Slack slack) {
         });
     });
     PointTree tree(std::move(items), reach(slack));
+    const auto is_hopeful = generate(
+        references.size(), [&](size_t i) { return tree.has_any(range_around(references[i], slack)); });
+    const auto hopeful = select(references.size(), [&](size_t i) { return is_hopeful[i]; });
+    for_each_index(hopeful.size(), [&](size_t i) { hopeful[i] = references[hopeful[i]]; });
 
     // Triangles that may be missing come last, so that they take no partner that another needs.
     for (const bool optional : {false, true}) {
         const auto is_waiting = [&](uint32_t r) {
             return partners_[reference][r] == none && is_optional(r) == optional;
         };
-        for (const uint32_t r : references) {
+        for (const uint32_t r : hopeful) {
             if (is_waiting(r)) {
                 tree.take(range_around(r, slack), [&](uint32_t s) {
                     if (partners_[subject][s] != none) {
@@ -221,7 +225,7 @@ void Pairing::search(List subjects, List references, Slack slack) {
             }
         }
         tree.put_back_taken();
-        for (const uint32_t r : references) {
+        for (const uint32_t r : hopeful) {
             if (is_waiting(r)) {
                 exchange(tree, r, slack);
             }

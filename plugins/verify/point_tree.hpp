@@ -1,6 +1,8 @@
 // A k-d tree whose points can be taken out and put back.
 #pragma once
 
+#include <scenepress/sdk/host.hpp>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -26,7 +28,7 @@ public:
         Point high;
     };
 
-    enum class Choice { leave, take, take_and_stop };
+    enum class Choice { leave, leave_and_stop, take, take_and_stop };
 
     /// Nodes split where their points spread most, measured in `units`.
     PointTree(std::vector<Item> items, const Point& units)
@@ -38,6 +40,11 @@ public:
     template <class Choose>
     bool take(const Range& range, const Choose& choose) {
         return take(root(), range, choose);
+    }
+
+    /// Safe from many threads at once, while none takes a point.
+    bool has_any(const Range& range) {
+        return take(range, [](uint32_t) { return Choice::leave_and_stop; });
     }
 
     /// The points taken so far stay out for good.
@@ -52,6 +59,7 @@ public:
 
 private:
     static constexpr size_t leaf_size = 8;
+    static constexpr size_t points_per_task = 8192;
 
     struct Node {
         float split = 0;
@@ -97,8 +105,12 @@ private:
                                  items_.data() + place.end, {},
                                  [axis = node.axis](const Item& item) { return item.point[axis]; });
         node.split = items_[place.middle()].point[node.axis];
-        build(place.left(), units);
-        build(place.right(), units);
+        if (place.end - place.begin > points_per_task) {
+            sp::parallel_each(2, [&](size_t half) { build(half ? place.right() : place.left(), units); });
+        } else {
+            build(place.left(), units);
+            build(place.right(), units);
+        }
     }
 
     void set_present(size_t item, bool present) {
@@ -133,11 +145,11 @@ private:
         for (size_t i = place.begin; i < place.end; ++i) {
             const Choice choice =
                 items_[i].present && contains(range, items_[i].point) ? choose(items_[i].id) : Choice::leave;
-            if (choice != Choice::leave) {
+            if (choice == Choice::take || choice == Choice::take_and_stop) {
                 set_present(i, false);
                 taken_.push_back(i);
             }
-            if (choice == Choice::take_and_stop) {
+            if (choice == Choice::leave_and_stop || choice == Choice::take_and_stop) {
                 return true;
             }
         }
