@@ -1,6 +1,7 @@
 #include "build.hpp"
 
 #include "../common/split.hpp"
+#include "../common/valence.hpp"
 #include "../common/words.hpp"
 
 #include <meshoptimizer.h>
@@ -14,6 +15,7 @@ using namespace common;
 
 /// Small enough for the cache, and large enough that few meshlets are cut short at a part's border.
 constexpr size_t triangles_per_part = 1 << 16;
+constexpr uint32_t max_valence = 128;
 
 struct Part {
     std::vector<sp::Meshlet> meshlets;
@@ -52,7 +54,7 @@ Part build_part(const Triangles& triangles, std::span<const glm::vec3> all_posit
     if (triangles.empty()) {
         return {};
     }
-    const Compacted local = compact(triangles, all_positions.size());
+    const Compacted local = limit_valence(compact(triangles, all_positions.size()), max_valence);
     const auto positions =
         generate(local.sources.size(), [&](size_t v) { return all_positions[local.sources[v]]; });
     const float unit = scale_to_unit(positions);

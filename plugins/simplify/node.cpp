@@ -29,8 +29,9 @@ void run(const sp::PrimitiveCall& call, sp::Primitive& primitive) {
     common::weld(primitive, common::Degenerate::keep); // or equal vertices would count as seams
     const simplify::Options options{call.number("ratio"), static_cast<float>(call.number("max_error")),
                                     call.flag("lock_borders")};
-    const auto reduced = simplify::reduce(primitive.indices(), primitive.read<glm::vec3>("POSITION"),
-                                          weighed_attributes(call, primitive), options);
+    const auto reduced =
+        simplify::reduce(common::triangles_of(primitive), primitive.read<glm::vec3>("POSITION"),
+                         weighed_attributes(call, primitive), options);
     if (reduced.triangles.empty()) {
         return; // a mesh is better kept whole than lost
     }

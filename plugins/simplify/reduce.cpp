@@ -1,5 +1,7 @@
 #include "reduce.hpp"
 
+#include "../common/valence.hpp"
+
 #include <meshoptimizer.h>
 
 #include <cmath>
@@ -7,12 +9,17 @@
 namespace simplify {
 namespace {
 
+using namespace common;
+
+constexpr uint32_t max_valence = 256;
+
 struct Interleaved {
     std::vector<float> weights;
     sp::Array<float> values;
 };
 
-Interleaved interleave(std::span<const Attribute> attributes, size_t vertex_count) {
+Interleaved interleave(std::span<const Attribute> attributes, size_t vertex_count,
+                       std::span<const uint32_t> sources) {
     constexpr size_t max_components = 32; // meshoptimizer's limit
     struct Component {
         const float* first;
@@ -27,10 +34,10 @@ Interleaved interleave(std::span<const Attribute> attributes, size_t vertex_coun
             result.weights.push_back(attribute.weight);
         }
     }
-    result.values = sp::Array<float>(vertex_count * components.size());
-    common::for_each_index(vertex_count, [&](size_t v) {
+    result.values = sp::Array<float>(sources.size() * components.size());
+    for_each_index(sources.size(), [&](size_t v) {
         for (size_t c = 0; c < components.size(); ++c) {
-            const float value = components[c].first[v * components[c].stride];
+            const float value = components[c].first[sources[v] * components[c].stride];
             result.values[v * components.size() + c] = std::isfinite(value) ? value : 0;
         }
     });
@@ -39,19 +46,23 @@ Interleaved interleave(std::span<const Attribute> attributes, size_t vertex_coun
 
 } // namespace
 
-Reduced reduce(std::span<const uint32_t> indices, std::span<const glm::vec3> positions,
+Reduced reduce(const Triangles& triangles, std::span<const glm::vec3> all_positions,
                std::span<const Attribute> attributes, const Options& options) {
-    const auto [weights, values] = interleave(attributes, positions.size());
-    const size_t triangles = indices.size() / 3;
+    const Compacted local = limit_valence(compact(triangles, all_positions.size()), max_valence);
+    const auto positions =
+        generate(local.sources.size(), [&](size_t v) { return all_positions[local.sources[v]]; });
+    const auto [weights, values] = interleave(attributes, all_positions.size(), local.sources);
+    const auto indices = local.triangles.buffer().as<uint32_t>();
     const auto target =
-        std::max<size_t>(static_cast<size_t>(options.ratio * static_cast<double>(triangles)), 1);
+        std::max<size_t>(static_cast<size_t>(options.ratio * static_cast<double>(triangles.size())), 1);
     const sp::Array<uint32_t> result(indices.size());
     float error = 0;
     const size_t count = meshopt_simplifyWithAttributes(
         result.data(), indices.data(), indices.size(), &positions[0].x, positions.size(), sizeof(glm::vec3),
         values.data(), weights.size() * sizeof(float), weights.data(), weights.size(), nullptr, target * 3,
         options.max_error, options.lock_borders ? meshopt_SimplifyLockBorder : 0, &error);
-    return {common::Triangles(result.buffer().slice(0, count * sizeof(uint32_t))), error};
+    const auto kept = generate(count, [&](size_t i) { return local.sources[result[i]]; });
+    return {Triangles(kept.buffer()), error};
 }
 
 } // namespace simplify

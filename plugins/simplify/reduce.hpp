@@ -23,7 +23,7 @@ struct Reduced {
 };
 
 /// There must be a triangle. Attribute components past the first 32 are not weighed.
-Reduced reduce(std::span<const uint32_t> indices, std::span<const glm::vec3> positions,
+Reduced reduce(const common::Triangles& triangles, std::span<const glm::vec3> positions,
                std::span<const Attribute> attributes, const Options& options);
 
 } // namespace simplify

@@ -205,6 +205,29 @@ TEST(Tangents, MatchAuthoredOnes) {
     }
 }
 
+TEST(HugeFan, SurvivesMeshletizeAndSimplify) {
+    constexpr uint32_t blades = 20000;
+    std::vector<vec3> positions{{0, 0, 0}};
+    Indices indices;
+    for (uint32_t i = 0; i < blades; ++i) {
+        const double angle = 2 * std::numbers::pi * i / blades;
+        positions.emplace_back(std::cos(angle), std::sin(angle), 0);
+        indices.insert(indices.end(), {0, i + 1, (i + 1) % blades + 1});
+    }
+    const Primitive fan = mesh(positions, indices);
+    EXPECT_LT(run_nodes(node("meshletize") + node("verify"), fan).primitive.get(SP_CLUSTERS).count,
+              blades / 50);
+
+    const auto corners =
+        floats<vec3>(unwelded(run_nodes(node("simplify", "lock_borders: false"), fan).primitive), "POSITION");
+    EXPECT_LE(corners.size(), indices.size() / 2);
+    double area = 0;
+    for (size_t c = 0; c < corners.size(); c += 3) {
+        area += glm::cross(corners[c + 1] - corners[c], corners[c + 2] - corners[c]).z / 2;
+    }
+    EXPECT_NEAR(area, std::numbers::pi, 0.001);
+}
+
 size_t border_vertices(const Primitive& primitive) {
     return std::ranges::count_if(floats<vec3>(primitive, "POSITION"),
                                  [](vec3 p) { return p.x * (1 - p.x) * p.y * (1 - p.y) == 0; });
