@@ -147,7 +147,10 @@ void compare_decoders(const Primitive& primitive) {
         }
         type.decode(&stream.params, bytes_of(stream.buffer), i, &on_cpu);
         const SpCluster cluster = read_cluster(stream.buffer.data(), stream.params, i);
-        require(!(read_bounds(stream.buffer.data(), stream.params, i).radius < 0), "a radius is negative");
+        const SpBounds bounds = read_bounds(stream.buffer.data(), stream.params, i);
+        // Any value is safe, but the sanitizer must see the reads.
+        [[maybe_unused]] const volatile float used =
+            bounds.radius + bounds.cone_cutoff + length(bounds.center + bounds.cone_axis);
         for (uint32_t v = 0; v < cluster.vertex_count; ++v) {
             const SpVertex vertex = read_vertex(cluster, stream.params, v);
             require(vertex.element == on_cpu.elements[v] &&

@@ -1,5 +1,7 @@
 #include "scenepress/gltf/check_document.hpp"
 
+#include "scenepress/scene/parallel.hpp"
+
 #include <scenepress/sdk/references.hpp>
 
 namespace scenepress::gltf {
@@ -62,9 +64,13 @@ void check_reference(json::value& root, const sp::Reference& reference) {
 void check_document(json::value& root) {
     check_version(root);
     check_lists(root.get_object());
-    for (const sp::Reference& reference : sp::references) {
-        check_reference(root, reference);
-    }
+    const std::span references = sp::references; // no two lead to the same value
+    const bool is_large = sp::list_size(root, "/nodes") > 1000;
+    parallel_for(references.size(), is_large ? 1 : references.size(), [&](size_t begin, size_t end) {
+        for (const sp::Reference& reference : references.subspan(begin, end - begin)) {
+            check_reference(root, reference);
+        }
+    });
 }
 
 } // namespace scenepress::gltf

@@ -15,16 +15,21 @@ JsonText& write_number(JsonText& out, Number number) {
 
 } // namespace
 
-JsonText& JsonText::raw(std::string_view text) {
+void JsonText::separate() {
     if (!text_.empty() && text_.back() != '{' && text_.back() != '[' && text_.back() != ':') {
         text_ += ',';
     }
+}
+
+JsonText& JsonText::raw(std::string_view text) {
+    separate();
     text_ += text;
     return *this;
 }
 
 JsonText& JsonText::open(char bracket) {
-    return raw({&bracket, 1});
+    separate();
+    return close(bracket);
 }
 
 JsonText& JsonText::close(char bracket) {
@@ -49,14 +54,19 @@ JsonText& JsonText::real(double number) {
 
 JsonText& JsonText::string(std::string_view text) {
     open('"');
-    for (const char c : text) {
-        if (static_cast<unsigned char>(c) < ' ') {
-            text_ += {'\\', 'u', '0', '0', c < 16 ? '0' : '1', "0123456789abcdef"[c & 15]};
-        } else if (c == '"' || c == '\\') {
-            text_ += {'\\', c};
-        } else {
-            text_ += c;
+    const auto needs_escape = [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; };
+    while (!text.empty()) {
+        const size_t plain = std::ranges::find_if(text, needs_escape) - text.begin();
+        text_.append(text.data(), plain);
+        if (plain == text.size()) {
+            break;
         }
+        if (const char c = text[plain]; c < ' ') {
+            text_ += {'\\', 'u', '0', '0', c < 16 ? '0' : '1', "0123456789abcdef"[c & 15]};
+        } else {
+            text_ += {'\\', c};
+        }
+        text.remove_prefix(plain + 1);
     }
     return close('"');
 }
@@ -90,7 +100,10 @@ JsonText& JsonText::value(const json::value& value) {
         const size_t start = text_.size();
         real(value.get_double());
         // Readers of extras often tell 1.0 from 1.
-        text_ += text_.find_first_of(".e", start) == std::string::npos ? ".0" : "";
+        if (std::ranges::none_of(std::string_view(text_).substr(start),
+                                 [](char c) { return c == '.' || c == 'e'; })) {
+            text_ += ".0";
+        }
         return *this;
     }
     case json::kind::bool_:

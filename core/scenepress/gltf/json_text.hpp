@@ -26,6 +26,8 @@ public:
     const std::string& text() const { return text_; }
 
 private:
+    void separate();
+
     std::string text_;
 };
 

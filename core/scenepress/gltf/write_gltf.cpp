@@ -5,6 +5,7 @@
 #include "scenepress/gltf/write_geometry.hpp"
 #include "scenepress/io/utf8.hpp"
 #include "scenepress/scene/document.hpp"
+#include "scenepress/scene/parallel.hpp"
 
 namespace scenepress {
 namespace {
@@ -16,6 +17,14 @@ using Pieces = std::vector<std::span<const std::byte>>;
 
 std::span<const std::byte> bytes_of(const std::string& text) {
     return std::as_bytes(std::span(text));
+}
+
+uint64_t total_size(const Pieces& pieces) {
+    uint64_t size = 0;
+    for (const auto piece : pieces) {
+        size += piece.size();
+    }
+    return size;
 }
 
 size_t view_of(const Scene& scene, const json::value& image) {
@@ -59,8 +68,8 @@ void write_extension_list(JsonText& out, const Document& document, std::string_v
     }
 }
 
-/// All of the JSON but `images`, `buffers` and the closing brace.
-JsonText write_body(const Scene& scene, Dialect dialect, const std::vector<bool>& left_out,
+/// The JSON from its opening brace, with the members that speak of geometry.
+JsonText write_head(const Scene& scene, Dialect dialect, const std::vector<bool>& left_out,
                     BufferWriter& buffer) {
     const Document& document = *scene.document;
     for (size_t i = 0; i < scene.views.size(); ++i) {
@@ -75,19 +84,83 @@ JsonText write_body(const Scene& scene, Dialect dialect, const std::vector<bool>
     write_asset(out.open('{'), object_at(document.json(), "asset"));
     write_extension_list(out, document, "extensionsUsed", geometry.extensions());
     write_extension_list(out, document, "extensionsRequired", geometry.extensions());
-    constexpr std::string_view rewritten[] = {"asset",  "extensionsUsed", "extensionsRequired",
-                                              "meshes", "accessors",      "bufferViews",
-                                              "images", "buffers"};
-    for (const auto& member : document.json()) {
-        const json::array* list = member.key() == "extras" ? nullptr : member.value().if_array();
-        if (std::ranges::count(rewritten, std::string_view(member.key())) == 0 && !(list && list->empty())) {
-            out.key(member.key()).value(member.value());
-        }
-    }
     geometry.write(out, buffer);
     buffer.write_views(out);
     return out;
 }
+
+/// A member that is written as the document has it, or a run of its items if it is a list.
+struct KeptPart {
+    static constexpr size_t max_items = 256;
+
+    const json::key_value_pair* member;
+    size_t first_item;
+
+    /// With the comma before it.
+    std::string text() const {
+        JsonText out;
+        if (first_item == 0) {
+            out.key(member->key());
+        }
+        const json::array* list = member->value().if_array();
+        if (!list) {
+            return "," + out.value(member->value()).text();
+        }
+        if (first_item == 0) {
+            out.open('[');
+        }
+        const size_t end = std::min(first_item + max_items, list->size());
+        for (size_t i = first_item; i < end; ++i) {
+            out.value((*list)[i]);
+        }
+        return "," + (end == list->size() ? out.close(']') : out).text();
+    }
+};
+
+std::vector<KeptPart> kept_parts(const Document& document) {
+    constexpr std::string_view rewritten[] = {"asset",  "extensionsUsed", "extensionsRequired",
+                                              "meshes", "accessors",      "bufferViews",
+                                              "images", "buffers"};
+    std::vector<KeptPart> parts;
+    for (const auto& member : document.json()) {
+        if (std::ranges::count(rewritten, std::string_view(member.key())) == 0) {
+            // glTF has no empty lists, but extras may be anything.
+            const size_t items = member.value().is_array() ? member.value().get_array().size() : 1;
+            for (size_t first = 0; first < items || (first == 0 && member.key() == "extras");
+                 first += KeptPart::max_items) {
+                parts.push_back({&member, first});
+            }
+        }
+    }
+    return parts;
+}
+
+/// All of the JSON but `images`, `buffers` and the closing brace.
+class Body {
+public:
+    Body(const Scene& scene, Dialect dialect, const std::vector<bool>& left_out, BufferWriter& buffer) {
+        const std::vector<KeptPart> parts = kept_parts(*scene.document);
+        kept_.resize(parts.size());
+        parallel_each(parts.size() + 1, [&](size_t task) {
+            if (task == 0) {
+                head_ = write_head(scene, dialect, left_out, buffer);
+            } else {
+                kept_[task - 1] = parts[task - 1].text();
+            }
+        });
+    }
+
+    Pieces with(const std::string& tail) const {
+        Pieces pieces{bytes_of(head_.text())};
+        std::ranges::transform(kept_, std::back_inserter(pieces), bytes_of);
+        pieces.push_back(bytes_of(tail));
+        return pieces;
+    }
+
+private:
+    JsonText head_;
+    std::vector<std::string> kept_;
+};
 
 /// The rest of the JSON. `uris` has the images' and then the buffer's, or nothing for a .glb file.
 std::string write_tail(const Document& document, uint64_t buffer_size, std::span<const std::string> uris) {
@@ -120,13 +193,14 @@ std::string write_tail(const Document& document, uint64_t buffer_size, std::span
 void write_binary(const Scene& scene, const fs::path& path, OutputFiles& files) {
     BufferWriter buffer;
     const auto name = [&] { return to_text(path); };
-    const JsonText body = located(name, [&] {
-        return write_body(scene, Dialect::scenepress, std::vector<bool>(scene.views.size()), buffer);
+    const Body body = located(name, [&] {
+        return Body(scene, Dialect::scenepress, std::vector<bool>(scene.views.size()), buffer);
     });
     const std::string tail = write_tail(*scene.document, buffer.size(), {});
-    const GlbFrame frame =
-        located(name, [&] { return frame_glb(body.text().size() + tail.size(), buffer.size()); });
-    Pieces pieces{bytes_of(frame.head), bytes_of(body.text()), bytes_of(tail), bytes_of(frame.middle)};
+    Pieces pieces = body.with(tail);
+    const GlbFrame frame = located(name, [&] { return frame_glb(total_size(pieces), buffer.size()); });
+    pieces.insert(pieces.begin(), bytes_of(frame.head));
+    pieces.push_back(bytes_of(frame.middle));
     pieces.insert(pieces.end(), buffer.pieces().begin(), buffer.pieces().end());
     files.write(path, pieces);
 }
@@ -164,8 +238,8 @@ std::vector<SideFile> write_side_files(const Scene& scene, const fs::path& stem,
 
 void write_text(const Scene& scene, const fs::path& path, OutputFiles& files, Dialect dialect) {
     BufferWriter buffer;
-    const JsonText body = located([&] { return to_text(path); },
-                                  [&] { return write_body(scene, dialect, image_views(scene), buffer); });
+    const Body body = located([&] { return to_text(path); },
+                              [&] { return Body(scene, dialect, image_views(scene), buffer); });
     const std::vector<SideFile> side_files =
         write_side_files(scene, side_file_stem(path, dialect), buffer, files);
     const auto tail_naming = [&](fs::path SideFile::* name) {
@@ -178,8 +252,7 @@ void write_text(const Scene& scene, const fs::path& path, OutputFiles& files, Di
     };
     const std::string tail = tail_naming(&SideFile::target);
     const std::string bridge_tail = tail_naming(&SideFile::temporary);
-    files.write(path, Pieces{bytes_of(body.text()), bytes_of(tail)},
-                side_files.empty() ? Pieces() : Pieces{bytes_of(body.text()), bytes_of(bridge_tail)});
+    files.write(path, body.with(tail), side_files.empty() ? Pieces() : body.with(bridge_tail));
 }
 
 } // namespace

@@ -194,6 +194,13 @@ TEST_F(Gltf, TextAndNumbersSurvive) {
     EXPECT_EQ(rewritten("out.gltf").document->json().at("extras"), parse(extras));
 }
 
+TEST_F(Gltf, ListsOfAnyLengthSurvive) {
+    for (const size_t length : {0, 1, 256, 257, 512}) {
+        file.json.as_object()["extras"] = boost::json::array(length, "item");
+        EXPECT_EQ(rewritten().document->json().at("extras"), file.json.at("extras"));
+    }
+}
+
 TEST_F(Gltf, ReadsDataUrisAndAByteOrderMark) {
     const Scene scene = load_scene(dir.write(
         "a.gltf", "\xEF\xBB\xBF{\"asset\": {\"version\": \"2.0\"},\r\n"
