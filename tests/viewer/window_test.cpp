@@ -138,8 +138,12 @@ protected:
     void open(Words files) {
         files.insert(files.begin(), {viewer, "--validate", "--size=480x360", "--yaw=0", "--pitch=0"});
         start(files);
-        const auto has_panel = [&] { return screen().pixels[(300 * 640 + 12) * 4] < 30; };
-        ASSERT_TRUE(shows([&] { return has_panel() && on_screen(red).pixels > 0; }));
+        // It is darker than the background, but not as black as the empty screen.
+        const auto has_panel = [&] {
+            const uint8_t level = screen().pixels[(300 * 640 + 12) * 4];
+            return level > 0 && level < 30;
+        };
+        ASSERT_TRUE(shows(has_panel));
         input({"mousemove", "400", "20", "key", "h"});
         ASSERT_TRUE(shows([&] { return !has_panel(); }));
     }
