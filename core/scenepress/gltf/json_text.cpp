@@ -57,7 +57,7 @@ JsonText& JsonText::string(std::string_view text) {
     const auto needs_escape = [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; };
     while (!text.empty()) {
         const size_t plain = std::ranges::find_if(text, needs_escape) - text.begin();
-        text_.append(text.data(), plain);
+        text_ += text.substr(0, plain);
         if (plain == text.size()) {
             break;
         }
