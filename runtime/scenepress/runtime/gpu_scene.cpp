@@ -8,6 +8,7 @@
 #include "scenepress/scene/error.hpp"
 #include "scenepress/scene/json_lookup.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace scenepress::runtime {
@@ -32,6 +33,17 @@ void write_changes(VkCommandBuffer commands, const GpuBuffer& buffer, const std:
             update_buffer(commands, buffer, offset, piece);
         }
     }
+}
+
+/// The joint that takes `point` nearest to where they take it on average. The first may be a swinging foot.
+glm::dmat4 typical_joint(std::span<const glm::mat3x4> joints, glm::vec3 point) {
+    const auto moved = [&](const glm::mat3x4& rows) { return glm::vec4(point, 1) * rows; };
+    glm::vec3 mean(0);
+    for (const glm::mat3x4& joint : joints) {
+        mean += moved(joint) / static_cast<float>(joints.size());
+    }
+    const auto distance = [&](const glm::mat3x4& joint) { return glm::distance(moved(joint), mean); };
+    return glm::transpose(glm::dmat4(std::ranges::min(joints, {}, distance)));
 }
 
 } // namespace
@@ -133,7 +145,8 @@ Box GpuScene::box() const {
         for (const SpInstance& instance : std::span(pose_.instances).subspan(mesh.first, mesh.count)) {
             glm::dmat4 transform = transform_of(instance);
             if (instance.data.y > 0) {
-                transform *= glm::transpose(glm::dmat4(pose_.joints[instance.data.x]));
+                transform *= typical_joint(std::span(pose_.joints).subspan(instance.data.x, instance.data.y),
+                                           geometry_.primitives[i].box.center());
             }
             all.add(geometry_.primitives[i].box, transform);
         }
