@@ -51,9 +51,9 @@ public:
     }
 
     /// Places `count` instances evenly on a circle, each facing outwards.
-    void place(size_t mesh, double height, int count = 1, double radius = 0) {
+    void place(size_t mesh, double height, int count = 1, double radius = 0, double first_turns = 0) {
         for (int i = 0; i < count; ++i) {
-            const double turns = count > 1 ? (i + 0.5) / count : 0;
+            const double turns = first_turns + static_cast<double>(i) / count;
             const glm::dvec3 at = radius * on_circle(turns);
             const glm::dvec3 half_turn = on_circle(turns / 2);
             roots_.emplace_back(add("nodes", {{"mesh", mesh},
@@ -108,12 +108,12 @@ scenepress::Scene temple(const scenepress::TypeRegistry& types) {
 
     scene.place(scene.mesh("Pavement", pavement(8), scene.material("Tiles", tiles(), 0.35)), 0);
     scene.place(scene.mesh("Steps", steps(), sandstone), 0);
-    scene.place(scene.mesh("Column", column(), marble), 0.45, 10, 2.1);
+    scene.place(scene.mesh("Column", column(), marble), 0.45, 6, 2.1);
     scene.place(scene.mesh("Entablature", entablature(), marble), 2.95);
-    scene.place(scene.mesh("Gem", gem(), ruby), 3.27, 20, 2.15);
+    scene.place(scene.mesh("Gem", gem(), ruby), 3.27, 12, 2.15);
     scene.place(scene.mesh("Pedestal", pedestal(), slate), 0.45);
     scene.place(scene.mesh("Knot", knot(), gold), 1.88);
-    scene.place(scene.mesh("Vase", vase(), scene.material("Porcelain", spirals(), 0.25)), 0, 4, 4.4);
+    scene.place(scene.mesh("Vase", vase(), scene.material("Porcelain", spirals(), 0.25)), 0, 4, 4.4, 0.125);
     return scene.finish();
 }
 
