@@ -2,6 +2,8 @@
 
 #include <boost/json/serialize.hpp>
 
+#include <cmath>
+
 namespace formats {
 
 size_t Conversion::add(std::string_view list, json::object item) {
@@ -30,6 +32,9 @@ size_t Conversion::add_view(sp::Buffer bytes) {
 }
 
 size_t Conversion::add_accessor(std::span<const float> values, const char* type, size_t components) {
+    if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); })) {
+        throw sp::Error("a skin or an animation has a number that is not finite");
+    }
     return add("accessors", {{"bufferView", add_view(sp::Buffer::copy_of(values))},
                              {"componentType", static_cast<int>(SP_FLOAT)},
                              {"count", values.size() / components},

@@ -76,7 +76,7 @@ std::string stl_of(Mesh& mesh, bool binary) {
     return out.str();
 }
 
-/// Neither side's time includes loading libraries or freeing its result.
+/// Neither side's time includes loading libraries.
 void time_once(std::string_view reader, const char* path) {
     Assimp::Importer importer;
     const Plan plan = check_pipeline(parse_pipeline("nodes: [{use: import}, {use: weld}]", "bench.yaml", {}),

@@ -315,6 +315,9 @@ TEST_F(Formats, DamagedFilesAreRefused) {
     EXPECT_THAT(failure("a.obj", replaced(triangle_obj, "3/3", "3/9")),
                 HasSubstr("line 8: index 9 is past the 3 `vt`"));
     EXPECT_THAT(failure("a.obj", "# nothing but a comment\n"), HasSubstr("a.obj: found no geometry"));
+    EXPECT_THAT(
+        failure("a.fbx", replaced(sample("skin_and_morph.fbx"), "Link: *16 { a: 1", "Link: *16 { a: nan")),
+        HasSubstr("not finite"));
     EXPECT_THAT(failure("a.fbx", "not a scene"), HasSubstr("a.fbx"));
 }
 
