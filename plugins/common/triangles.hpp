@@ -89,13 +89,16 @@ inline Compacted compact(const Triangles& triangles, size_t vertex_count) {
     return {Triangles(result.buffer()), numbering.sources};
 }
 
-/// Drops the vertices that `triangles` do not use, and makes those the primitive's indices.
-inline void set_triangles(sp::Primitive& primitive, const Triangles& triangles) {
-    const Compacted compacted = compact(triangles, primitive.vertex_count());
+inline void set_triangles(sp::Primitive& primitive, const Compacted& compacted) {
+    primitive.set_indices(compacted.triangles.buffer());
     if (compacted.sources.size() != primitive.vertex_count()) {
         primitive.remap(compacted.sources);
     }
-    primitive.set_indices(compacted.triangles.buffer());
+}
+
+/// Drops the vertices that `triangles` do not use, and makes those the primitive's indices.
+inline void set_triangles(sp::Primitive& primitive, const Triangles& triangles) {
+    set_triangles(primitive, compact(triangles, primitive.vertex_count()));
 }
 
 } // namespace common

@@ -9,12 +9,9 @@ namespace common {
 /// What becomes of triangles that use one vertex twice, once equal ones are merged.
 enum class Degenerate : uint8_t { drop, keep };
 
-/// Also drops unused vertices. Streams that do not change keep their buffers.
-inline void weld(sp::Primitive& primitive, Degenerate degenerate) {
-    if (primitive.vertex_count() > primitive.triangle_count() * 3) {
-        set_triangles(primitive, triangles_of(primitive)); // so that unused vertices are not even read
-    }
-    const Triangles triangles = triangles_of(primitive);
+/// The triangles over the first of each set of equal vertices. Nothing if that changes none and uses all.
+inline std::optional<Compacted> merge_vertices(const sp::PrimitiveView& primitive, const Triangles& triangles,
+                                               Degenerate degenerate) {
     const size_t vertex_count = primitive.vertex_count();
     const auto first = first_equal(Rows(primitive), vertex_count);
     const auto merged = [all = triangles.data(), names = first.first(vertex_count)](size_t t) {
@@ -35,8 +32,7 @@ inline void weld(sp::Primitive& primitive, Degenerate degenerate) {
         });
     if (starts.back() == triangles.size() &&
         count_if(vertex_count, [&](size_t v) { return used[v]; }) == vertex_count) {
-        primitive.set_indices(triangles.buffer());
-        return;
+        return std::nullopt;
     }
 
     const Numbering numbering(used);
@@ -49,10 +45,18 @@ inline void weld(sp::Primitive& primitive, Degenerate degenerate) {
             }
         }
     });
-    if (numbering.sources.size() != vertex_count) {
-        primitive.remap(numbering.sources);
+    return Compacted{Triangles(result.buffer()), numbering.sources};
+}
+
+/// Also drops unused vertices. Streams that do not change keep their buffers.
+inline void weld(sp::Primitive& primitive, Degenerate degenerate) {
+    if (primitive.vertex_count() > primitive.triangle_count() * 3) {
+        set_triangles(primitive, triangles_of(primitive)); // so that unused vertices are not even read
     }
-    primitive.set_indices(result.buffer());
+    primitive.set_indices(primitive.indices().buffer()); // widened once
+    if (const auto merged = merge_vertices(primitive, triangles_of(primitive), degenerate)) {
+        set_triangles(primitive, *merged);
+    }
 }
 
 } // namespace common

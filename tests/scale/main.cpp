@@ -40,7 +40,8 @@ void time_commands(const Recipe& recipe) {
     const TempDir folder;
     const fs::path original = folder / "original.gltf";
     const fs::path compressed = folder / "compressed.gltf";
-    const uint64_t bytes = write_scene(original, recipe);
+    uint64_t bytes = write_scene(original, recipe);
+    bytes += fs::file_size(original);
     for (const std::vector<std::string>& arguments : std::vector<std::vector<std::string>>{
              {"compress", original, compressed, "--quiet"},
              {"verify", original, compressed},
