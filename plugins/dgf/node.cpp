@@ -28,6 +28,8 @@ void run(const sp::PrimitiveCall& call, sp::Primitive& primitive) {
     call.note("triangles stored as floats, since DGF's offsets cannot hold them", encoded.float_triangles);
     call.note("primitives given an origin, since DGF's anchors cannot reach them",
               rounding.grid.origin != glm::vec3(0) ? 1 : 0);
+    call.note("level surfaces given a finer grid, to keep them apart from another",
+              plan.entries[call.index].layers.size());
     call.measure("POSITION", encoded.max_error, bound, "units");
 
     for (const char* name : {"POSITION", SP_INDICES, SP_CLUSTERS}) {
@@ -44,13 +46,15 @@ SCENEPRESS_PLUGIN(plugin) {
     plugin.add(sp::Node{
         .name = "dgf",
         .doc = "Packs positions and topology into 128-byte blocks of AMD's Dense Geometry Format.",
-        .params = {sp::integer("bits", "16", 2, 24, "The signed bits that span a primitive's longest side."),
-                   sp::number("max_error", nullptr, 0, 1e30,
-                              "The largest error per axis, in the mesh's units, in place of `bits`."),
-                   sp::choice("effort", "normal", "normal,max", "How hard to search for fuller blocks."),
-                   sp::integer("max_triangles", "64", 1, 64, "The most triangles in one block."),
-                   sp::flag("seams", "true",
-                            "Round vertices that primitives share alike, so that no cracks open.")},
+        .params =
+            {sp::integer("bits", "16", 2, 24, "The signed bits that span a primitive's longest side."),
+             sp::number("max_error", nullptr, 0, 1e30,
+                        "The largest error per axis, in the mesh's units, in place of `bits`."),
+             sp::choice("effort", "normal", "normal,max", "How hard to search for fuller blocks."),
+             sp::integer("max_triangles", "64", 1, 64, "The most triangles in one block."),
+             sp::flag("seams", "true", "Round vertices that primitives share alike, so that no cracks open."),
+             sp::flag("decals", "true",
+                      "Round level surfaces that lie just above one another finely enough to stay apart.")},
         .forbids = "dgf",
         .produces = "dgf",
         .prepare = [](const sp::Call& call,

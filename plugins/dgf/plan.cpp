@@ -2,6 +2,9 @@
 
 #include <glm/vector_relational.hpp>
 
+#include <map>
+#include <utility>
+
 namespace sp::dgf {
 
 namespace {
@@ -13,7 +16,8 @@ Entry first_choice(const Call& call, const SceneView& scene, size_t index) {
     if (!primitive.is_triangles() || !primitive.has("POSITION")) {
         return {};
     }
-    Entry entry{used_box(MeshData(primitive).mesh())};
+    const MeshData data(primitive);
+    Entry entry{used_box(data.mesh())};
     if (!call.selected(scene, index)) {
         entry.exponent =
             lossless_exponent; // it keeps its floats, so its neighbors must keep those that they share
@@ -23,6 +27,10 @@ Entry first_choice(const Call& call, const SceneView& scene, size_t index) {
         entry.exponent = exponent_for_bits(entry.box, call.integer("bits"));
     }
     entry.finest = entry.exponent;
+    entry.space = scene.space(index);
+    if (call.flag("decals") && !entry.box.empty()) {
+        entry.layers = find_layers(data.mesh(), entry.box);
+    }
     return entry;
 }
 
@@ -55,12 +63,11 @@ void find_meetings(std::span<Entry* const> group) {
     }
 }
 
-void find_meetings(const SceneView& scene, std::vector<Entry>& entries) {
+void find_seams(std::vector<Entry>& entries) {
     std::vector<Entry*> sorted;
-    for (size_t i = 0; i < entries.size(); ++i) {
-        if (!entries[i].box.empty()) {
-            entries[i].space = scene.space(i);
-            sorted.push_back(&entries[i]);
+    for (Entry& entry : entries) {
+        if (!entry.box.empty()) {
+            sorted.push_back(&entry);
         }
     }
     std::ranges::sort(sorted, {},
@@ -73,17 +80,60 @@ void find_meetings(const SceneView& scene, std::vector<Entry>& entries) {
     }
 }
 
+void refine_layers(std::vector<Entry>& entries) {
+    std::vector<Layer> layers;
+    for (size_t i = 0; i < entries.size(); ++i) {
+        for (const Layer& layer : std::exchange(entries[i].layers, {})) {
+            layers.push_back({entries[i].space, layer.axis, layer.faces_up, layer.box, layer.area, i,
+                              entries[i].exponent});
+        }
+    }
+    // A space's refined layers meet its primitives as one finer primitive would.
+    std::map<uint32_t, Entry> refined;
+    for (const Layer& layer : separate_layers(layers)) {
+        entries[layer.primitive].layers.push_back(layer);
+        Entry& all = refined.try_emplace(layer.space, Entry{{}, layer.exponent}).first->second;
+        all.box.add(layer.box);
+        all.exponent = std::min(all.exponent, layer.exponent);
+    }
+    for (Entry& entry : entries) {
+        if (const auto found = refined.find(entry.space);
+            found != refined.end() && overlap(entry.box, found->second.box)) {
+            meet(entry, found->second);
+        }
+    }
+}
+
+/// `layers` are one primitive's, in the order of their planes.
+void add_layers(SeamTable& seams, std::span<const Layer> layers, std::span<const glm::vec3> positions) {
+    for (auto begin = layers.begin(); begin != layers.end();) {
+        const std::span side(begin,
+                             std::ranges::upper_bound(begin, layers.end(), begin->side(), {}, &Layer::side));
+        for (const glm::vec3& position : positions) {
+            const auto layer = std::ranges::lower_bound(side, position[begin->axis], {}, &Layer::height);
+            if (layer != side.end() && overlap(layer->box, {position, position})) {
+                seams.add(layer->space, {&position, 1}, layer->exponent);
+            }
+        }
+        begin += std::ssize(side);
+    }
+}
+
 SeamTable list_seams(const SceneView& scene, const std::vector<Entry>& entries) {
+    const auto is_listed = [&](size_t i) { return entries[i].meets_coarser || !entries[i].layers.empty(); };
     size_t count = 0;
     for (size_t i = 0; i < entries.size(); ++i) {
-        count += entries[i].meets_coarser ? scene.primitive(i).vertex_count() : 0;
+        count += is_listed(i) ? scene.primitive(i).vertex_count() : 0;
     }
     SeamTable seams(count);
     parallel_each(entries.size(), [&](size_t i) {
-        if (entries[i].meets_coarser) {
+        if (is_listed(i)) {
             const auto positions = scene.primitive(i).read<glm::vec3>("POSITION");
             parallel_for(positions.size(), 1 << 15, [&](size_t begin, size_t end) {
-                seams.add(entries[i].space, positions.subspan(begin, end - begin), entries[i].exponent);
+                if (entries[i].meets_coarser) {
+                    seams.add(entries[i].space, positions.subspan(begin, end - begin), entries[i].exponent);
+                }
+                add_layers(seams, entries[i].layers, positions.subspan(begin, end - begin));
             });
         }
     });
@@ -101,10 +151,11 @@ Rounding Plan::rounding(size_t primitive) const {
 Plan plan_grids(const Call& call, const SceneView& scene) {
     Plan plan{std::vector<Entry>(scene.primitive_count())};
     parallel_each(plan.entries.size(), [&](size_t i) { plan.entries[i] = first_choice(call, scene, i); });
-    if (call.flag("seams") && plan.entries.size() > 1) {
-        find_meetings(scene, plan.entries);
-        plan.seams = list_seams(scene, plan.entries);
+    if (call.flag("seams")) {
+        find_seams(plan.entries);
     }
+    refine_layers(plan.entries);
+    plan.seams = list_seams(scene, plan.entries);
     return plan;
 }
 

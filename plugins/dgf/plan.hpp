@@ -2,6 +2,7 @@
 #pragma once
 
 #include "chunk.hpp"
+#include "layers.hpp"
 
 #include <scenepress/sdk/call.hpp>
 
@@ -23,9 +24,10 @@ struct Plan {
         Box box; ///< empty if there is nothing to encode
         int exponent = 0;
         uint32_t space = 0;
-        bool meets_finer = false; ///< whether a primitive with a finer grid may share a vertex
+        bool meets_finer = false; ///< whether a finer primitive or layer may share a vertex
         bool meets_coarser = false;
-        int finest = 0; ///< among those
+        int finest = 0;            ///< among those
+        std::vector<Layer> layers; ///< in the end, only those that need a finer grid
     };
 
     std::vector<Entry> entries;
