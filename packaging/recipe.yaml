@@ -41,13 +41,14 @@ requirements:
     - yaml-cpp >=0.8,<0.9
     - zlib
   run:
-    # For plugins whose decoder is written once for GLSL and C++.
-    - glm >=1,<2
+    # The other libraries add themselves.
+    - ${{ pin_compatible("meshoptimizer", upper_bound="x.x") }}
 
 tests:
   - script:
       - scenepress compress "$PREFIX/share/scenepress/template/sample.gltf" sample.glb
       - scenepress verify "$PREFIX/share/scenepress/template/sample.gltf" sample.glb
+      - scenepress-view --version
 
 about:
   summary: Compresses 3D scenes into a form that mesh shaders draw directly
