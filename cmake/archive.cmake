@@ -6,6 +6,16 @@ install(RUNTIME_DEPENDENCY_SET libraries
     LIBRARY DESTINATION lib COMPONENT libraries EXCLUDE_FROM_ALL
     RUNTIME DESTINATION bin COMPONENT libraries EXCLUDE_FROM_ALL)
 
+# Dear ImGui may link an SDL 2 that is only a layer over SDL 3, and opens that by name as the program starts.
+if(TARGET scenepress_window)
+    find_package(SDL3 CONFIG QUIET)
+    if(TARGET SDL3::SDL3-shared)
+        install(IMPORTED_RUNTIME_ARTIFACTS SDL3::SDL3-shared RUNTIME_DEPENDENCY_SET libraries
+            LIBRARY DESTINATION lib COMPONENT libraries EXCLUDE_FROM_ALL
+            RUNTIME DESTINATION bin COMPONENT libraries EXCLUDE_FROM_ALL)
+    endif()
+endif()
+
 # Decoders written once for GLSL and C++ need glm's headers.
 get_target_property(glm_folder glm::glm-header-only INTERFACE_INCLUDE_DIRECTORIES)
 install(DIRECTORY "${glm_folder}/glm" DESTINATION include COMPONENT libraries EXCLUDE_FROM_ALL)
