@@ -10,4 +10,5 @@ list(FILTER examples EXCLUDE REGEX "/demo/[^/]*$")
 add_library(examples OBJECT EXCLUDE_FROM_ALL ${examples})
 target_link_libraries(examples PRIVATE scenepress::core $<TARGET_NAME_IF_EXISTS:scenepress::runtime>)
 target_compile_definitions(examples PRIVATE PLUGIN_DIR="" PIPELINE_DIR="")
+target_compile_options(examples PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-Wno-unused-parameter>) # GLSL names them all
 scenepress_embed(examples "${PROJECT_SOURCE_DIR}/examples/rgb565/rgb565.glsl")

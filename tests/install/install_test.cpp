@@ -25,12 +25,12 @@ protected:
 
     /// Runs a script with the install on PATH, and returns what it printed.
     std::string shell(const std::string& script) const {
-        const Outcome outcome =
-            run_program({"env", "PREFIX=" + prefix.string(), "CC=" CC, "CXX=" CXX, "CMAKE_GENERATOR=Ninja",
-                         "SOURCE=" + source_dir().string(), "LIBRARIES=" LIBRARIES,
-                         "SCENEPRESS_CACHE=" + (root / "cache").string(), "bash", "-euc",
-                         "exec 2>&1; PATH=\"$PREFIX/bin:$PATH\"\n" + script},
-                        dir.path());
+        const Outcome outcome = run_program(
+            {"env", "PREFIX=" + prefix.string(), std::string("CC=") + CC, std::string("CXX=") + CXX,
+             "CMAKE_GENERATOR=Ninja", "SOURCE=" + source_dir().string(),
+             std::string("LIBRARIES=") + LIBRARIES, "SCENEPRESS_CACHE=" + (root / "cache").string(), "bash",
+             "-euc", "exec 2>&1; PATH=\"$PREFIX/bin:$PATH\"\n" + script},
+            dir.path());
         EXPECT_EQ(outcome.status, 0) << script << '\n' << outcome.out;
         return outcome.out;
     }

@@ -68,7 +68,7 @@ TEST_F(Scale, ReadsViewsPastFourGibibytes) {
 }
 
 TEST(Buffers, KeepTheirBytesWhileOthersOfAnySizeComeAndGo) {
-    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
+    std::mt19937 random(1);
     std::vector<Buffer> live(100);
     for (size_t step = 0; step < 5000; ++step) {
         const size_t slot = random() % live.size();

@@ -178,7 +178,7 @@ TEST(PipelineFaults, VariablesAndInnerPipelinesCannotMultiplyTheText) {
     std::string inner = "use: weld";
     for (const char* name :
          {"1.yaml", "2.yaml", "3.yaml", "4.yaml", "5.yaml", "6.yaml", "7.yaml", "8.yaml", "9.yaml"}) {
-        inner = use(name, "nodes: [{" + inner + "}]");
+        inner = use(name, join({"nodes: [{", inner, "}]"}, ""));
     }
     EXPECT_HOLDS(fault_of("nodes: [{" + inner + "}]"), "pipelines nest more than 8 deep");
 

@@ -21,7 +21,7 @@ using testing::HasSubstr;
 
 /// Noisy gradients between two or three colours; every other block has alpha, some of it 255.
 std::vector<bc7::Texels> random_blocks(size_t count) {
-    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
+    std::mt19937 random(1);
     std::vector<bc7::Texels> blocks(count);
     for (size_t i = 0; i < count; ++i) {
         const size_t noise = 1 + random() % 12;
@@ -175,7 +175,7 @@ TEST_F(Bc7Node, EncodesAnImageOnceForEachRole) {
 }
 
 TEST_F(Bc7Node, AlphaTestedTexturesKeepTheirCoverage) {
-    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
+    std::mt19937 random(1);
     make(
         encode_png(painted(
             256, 256, [&](size_t, size_t) { return bc7::Rgba{0, 90, 0, static_cast<uint8_t>(random())}; })),
