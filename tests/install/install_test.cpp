@@ -63,8 +63,11 @@ protected:
 };
 
 TEST_F(Install, TheInstallPageRuns) {
+    if (!required_in_ci(fs::exists(prefix / "bin/scenepress-view"), "a build with the runtime")) {
+        GTEST_SKIP() << "built without the runtime";
+    }
     follow("install.md");
-    const std::string linked = shell("ldd unpacked/bin/* unpacked/lib/scenepress/{,readers/}*.so");
+    const std::string linked = shell("ldd unpacked/bin/* $(find unpacked/lib/scenepress -name '*.so')");
     EXPECT_HOLDS(linked, "/unpacked/bin/../lib/libtbb.so");
     EXPECT_THAT(linked, Not(AnyOf(HasSubstr(LIBRARIES), HasSubstr("not found"))));
     EXPECT_THAT(shell("readelf -d unpacked/bin/* unpacked/lib/scenepress/*.so"), Not(HasSubstr(LIBRARIES)));
