@@ -4,7 +4,7 @@ if(LINUX)
     target_link_libraries(scale_scenes PUBLIC test_support)
     add_dependencies(scale_scenes scenepress plugins)
 
-    add_executable(scenepress-scale main.cpp mesh_file.cpp)
+    add_executable(scenepress-scale main.cpp)
     target_link_libraries(scenepress-scale PRIVATE scale_scenes)
     scenepress_compile_quickly(scenepress-scale)
 

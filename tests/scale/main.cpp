@@ -1,7 +1,6 @@
-// Generates scenes of any size, and times commands, nodes and importers on them. docs/scale.md has the
-// figures.
-#include "mesh_file.hpp"
+// Generates scenes of any size, and times commands and nodes on them. docs/scale.md has the figures.
 #include "process.hpp"
+#include "scene_file.hpp"
 #include "support/files.hpp"
 
 #include <boost/json/parse.hpp>
@@ -51,17 +50,6 @@ void time_commands(const Recipe& recipe) {
     }
 }
 
-void time_importers(const Recipe& recipe) {
-    const TempDir folder;
-    const fs::path pipeline = folder.write("import.yaml", "nodes: [{use: import}, {use: export}]");
-    for (const std::string format : {"obj", "ply", "stl"}) {
-        const fs::path file = folder / ("mesh." + format);
-        write_mesh(file, recipe);
-        print_row(format, best_cost({"run", pipeline, "-i", file, "-o", folder / "out.glb", "--quiet"}),
-                  recipe.triangles(), fs::file_size(file));
-    }
-}
-
 void time_nodes(const Recipe& recipe) {
     const TempDir folder;
     write_scene(folder / "in.gltf", recipe);
@@ -79,7 +67,7 @@ void time_nodes(const Recipe& recipe) {
 }
 
 int usage() {
-    std::cerr << "usage: scenepress-scale commands|nodes|importers TILES LAYOUT SHAPE...\n"
+    std::cerr << "usage: scenepress-scale commands|nodes TILES LAYOUT SHAPE...\n"
                  "       scenepress-scale FILE.gltf TILES LAYOUT SHAPE\n"
                  "A tile has 20,000 triangles, and a crate 12.\n"
                  "layouts: one (primitive), many, instances, chain\n"
@@ -92,8 +80,8 @@ int usage() {
 }
 
 int run(const std::vector<std::string>& words) {
-    const std::map<std::string, void (*)(const Recipe&)> timings{
-        {"commands", time_commands}, {"nodes", time_nodes}, {"importers", time_importers}};
+    const std::map<std::string, void (*)(const Recipe&)> timings{{"commands", time_commands},
+                                                                 {"nodes", time_nodes}};
     const std::map<std::string, Layout> layouts{{"one", Layout::one},
                                                 {"many", Layout::many},
                                                 {"instances", Layout::instances},
