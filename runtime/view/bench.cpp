@@ -36,7 +36,6 @@ struct Result {
     double worst_gpu_ms = 0;
     double record_ms = 0;
     uint64_t kept = 0;
-    uint64_t rasterized = 0;
     uint64_t geometry_bytes = 0;
     std::vector<Image> pictures;
 };
@@ -90,11 +89,10 @@ public:
         const Scene floats = as_floats(scene_, session_.registry);
         const Scene meshlets = as_meshlets(floats, session_.registry);
         std::vector<Result> results;
-        results.push_back(fly("vertex pipeline", floats, {.occlusion = false, .triangles = false}));
-        results.push_back(fly("meshlets", meshlets, {.occlusion = false, .triangles = false}));
-        results.push_back(fly("meshlets, all culling", meshlets, {}));
+        results.push_back(fly("vertex pipeline", floats, {.occlusion = false}));
+        results.push_back(fly("meshlets", meshlets, {.occlusion = false}));
+        results.push_back(fly("meshlets, occlusion", meshlets, {}));
         results.push_back(fly("this file, no occlusion", scene_, {.occlusion = false}));
-        results.push_back(fly("this file, no triangle culling", scene_, {.triangles = false}));
         results.push_back(fly("this file", scene_, {}));
         if (!arguments_.output.empty()) {
             save_png(comparison(results.front().pictures[0], results.back().pictures[0], arguments_.gain),
@@ -125,7 +123,6 @@ private:
                 {"worst_gpu_ms", result.worst_gpu_ms},
                 {"record_ms", result.record_ms},
                 {"triangles_kept", result.kept},
-                {"triangles_rasterized", result.rasterized},
                 {"geometry_bytes", result.geometry_bytes},
                 {"psnr", least_psnr}};
     }
@@ -169,7 +166,6 @@ private:
             frame.count_triangles = true;
             canvas_.draw(renderer, frame);
             result.kept += renderer.statistics().triangles / checkpoints;
-            result.rasterized += renderer.statistics().rasterized / checkpoints;
         }
         for (uint32_t i = 0; i < frames; ++i) {
             Frame frame = frame_at(scene, static_cast<double>(i) / frames);
@@ -245,14 +241,13 @@ void print(const boost::json::value& report) {
     const auto number = [](const boost::json::value& parent, const char* key) {
         return parent.at(key).to_number<double>();
     };
-    std::printf("%s, %.0f triangles\n\n%-31s %8s %8s %9s %10s %10s %11s %7s\n",
+    std::printf("%s, %.0f triangles\n\n%-23s %8s %8s %9s %10s %11s %7s\n",
                 report.at("device").as_string().c_str(), number(report, "triangles"), "", "GPU ms", "worst",
-                "record ms", "kept", "rasterized", "geometry MB", "PSNR");
+                "record ms", "kept", "geometry MB", "PSNR");
     for (const auto& path : report.at("paths").as_array()) {
-        std::printf("%-31s %8.3f %8.3f %9.3f %10.0f %10.0f %11.2f %7.1f\n",
-                    path.at("name").as_string().c_str(), number(path, "gpu_ms"), number(path, "worst_gpu_ms"),
-                    number(path, "record_ms"), number(path, "triangles_kept"),
-                    number(path, "triangles_rasterized"), number(path, "geometry_bytes") / 1e6,
+        std::printf("%-23s %8.3f %8.3f %9.3f %10.0f %11.2f %7.1f\n", path.at("name").as_string().c_str(),
+                    number(path, "gpu_ms"), number(path, "worst_gpu_ms"), number(path, "record_ms"),
+                    number(path, "triangles_kept"), number(path, "geometry_bytes") / 1e6,
                     number(path, "psnr"));
     }
     std::printf("\nExpansion: %.3f G triangles/s\nFile to first frame: %.1f ms; the float GLB: %.1f ms\n",

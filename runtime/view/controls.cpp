@@ -126,7 +126,6 @@ void show_statistics(std::span<const Readout> files) {
     row("Textures", [&](const Readout& file) { amount(file.texture_bytes, "B"); });
     row("Triangles", [&](const Readout& file) { amount(file.triangles); });
     row("  kept", [&](const Readout& file) { amount(file.counts.triangles); });
-    row("  rasterized", [&](const Readout& file) { amount(file.counts.rasterized); });
     row("GPU time", [](const Readout& file) { ImGui::Text("%.3g ms", file.milliseconds); });
     ImGui::EndTable();
 }
@@ -155,8 +154,6 @@ void show_culling(Culling& culling) {
     ImGui::BeginDisabled(!culling.view);
     ImGui::Checkbox("Occlusion", &culling.occlusion);
     ImGui::EndDisabled();
-    ImGui::Checkbox("Triangles", &culling.triangles);
-    ImGui::SameLine();
     ImGui::Checkbox("Freeze (C)", &culling.frozen);
 }
 

@@ -45,8 +45,7 @@ Image picture(Session& session, const Arguments& arguments, const GpuScene& scen
     const Renderer renderer(scene, session.shaders, size, {.view = arguments.view});
     const Canvas canvas(scene.gpu(), size);
     // A single frame has no earlier one to find occluders with.
-    const bool cull = !arguments.no_culling;
-    canvas.draw(renderer, {.view = camera.view(aspect_of(size)), .culling = {cull, false, cull}});
+    canvas.draw(renderer, {.view = camera.view(aspect_of(size)), .culling = {!arguments.no_culling, false}});
     session.check_messages();
     return shrink(canvas.read(), arguments.supersample);
 }

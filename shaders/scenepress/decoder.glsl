@@ -28,7 +28,7 @@ struct SpParams {
     uint words[16];
 };
 
-layout(buffer_reference, std430, buffer_reference_align = 4) readonly buffer SpData {
+layout(buffer_reference, std430, buffer_reference_align = 4) restrict readonly buffer SpData {
     uint words[];
 };
 
@@ -68,11 +68,17 @@ struct SpBounds {
 
 // The lowest `width` bits, for widths from 0 to 32.
 SP_FN uint sp_mask(uint width) {
-    return width >= 32u ? 0xffffffffu : (1u << width) - 1u;
+    return ~uint(~uint64_t(0u) << width);
 }
 
-// `width` bits, 0 to 32, at a bit offset. Reads only words that hold some of them.
+// `width` bits, 0 to 32, at a bit offset. Reads only words that hold some of them. GLSL that has 16 readable bytes
+// after every stream may define SP_PADDED, for a form that always reads two words and is far quicker.
 SP_FN uint sp_bits(SpData data, uint offset, uint width) {
+#ifdef SP_PADDED
+    SpData pair = sp_advance(data, offset >> 5u, 4u);
+    uint64_t both = packUint2x32(uvec2(sp_word(pair, 0u), sp_word(pair, 1u)));
+    return uint(both >> (offset & 31u)) & sp_mask(width);
+#else
     if (width == 0u) {
         return 0u;
     }
@@ -80,6 +86,7 @@ SP_FN uint sp_bits(SpData data, uint offset, uint width) {
     uint low = sp_word(data, offset >> 5u);
     uint high = sp_word(data, (offset + width - 1u) >> 5u);
     return ((low >> shift) | ((high << 1u) << (31u - shift))) & sp_mask(width);
+#endif
 }
 
 SP_FN int sp_signed(uint value, uint width) {

@@ -89,6 +89,10 @@ SP_FN vec3 sp_dgf_float_position(SpData block, uint vertex) {
     return uintBitsToFloat(uvec3(sp_word(block, first), sp_word(block, first + 1u), sp_word(block, first + 2u)));
 }
 
+SP_FN uvec3 sp_dgf_float_triangle(SpData block, uint triangle) {
+    return (uvec3(sp_bits(block, 32u + 9u * triangle, 9u)) >> uvec3(0u, 3u, 6u)) & 7u;
+}
+
 SP_FN SpVertex sp_dgf_vertex(SP_IN(SpCluster) cluster, SP_IN(SpParams) params, uint vertex) {
     SpData block = cluster.data;
     SpVertex result;
@@ -166,7 +170,7 @@ SP_FN uvec3 sp_dgf_strip_positions(uint64_t low, uint64_t high, uint triangle) {
 // Any one triangle, by one lane alone.
 SP_FN uvec3 sp_dgf_triangle(SP_IN(SpCluster) cluster, SP_IN(SpParams), uint triangle) {
     if (sp_dgf_is_float_block(cluster.data)) {
-        return (uvec3(sp_bits(cluster.data, 32u + 9u * triangle, 9u)) >> uvec3(0u, 3u, 6u)) & 7u;
+        return sp_dgf_float_triangle(cluster.data, triangle);
     }
     uvec3 at = sp_dgf_strip_positions(sp_dgf_control_bits(cluster.data, 0u), sp_dgf_control_bits(cluster.data, 1u), triangle);
     return uvec3(sp_dgf_strip_vertex(cluster, at.x), sp_dgf_strip_vertex(cluster, at.y), sp_dgf_strip_vertex(cluster, at.z));
@@ -175,47 +179,53 @@ SP_FN uvec3 sp_dgf_triangle(SP_IN(SpCluster) cluster, SP_IN(SpParams), uint tria
 #ifdef SP_COOPERATIVE
 #define sp_dgf_cooperative
 
-// The vertex at each position of the strip.
-shared uint sp_dgf_strip[3u * 64u + SP_LANES];
+// These may read a word past their block, where the stream has another block or its culling words.
 
-// Looks up the strip as far as `end`, a position to a lane. `done` counts the positions and the new vertices so far.
-void sp_dgf_fill_strip(SpCluster cluster, uint end, inout uvec2 done) {
+// The vertices that a triangle takes from the strip: three for a restart, or else one, as x. `start` is the first one's
+// strip position, and `known` counts the new vertices in earlier rounds.
+uvec3 sp_dgf_lane_vertices(SpCluster cluster, uint start, bool restart, bool exists, inout uint known) {
+    uint flags = sp_bits(cluster.data, 1026u - 2u * cluster.triangle_count - start, 3u);
+    flags = start == 0u ? 7u : restart ? flags : flags & 4u;
+    uint news = bitCount(flags);
+    uint ones = sp_ballot((news & 1u) != 0u);
+    uint twos = sp_ballot(news >= 2u);
+    uint next = known + bitCount(ones & sp_earlier_lanes()) + 2u * bitCount(twos & sp_earlier_lanes());
+    known += bitCount(ones) + 2u * bitCount(twos);
+
     uint width = sp_dgf_reuse_width(cluster.data);
-    for (; done.x < end; done.x += SP_LANES) {
-        uint position = done.x + sp_lane();
-        uint flag = min(1028u - 2u * cluster.triangle_count - position, 1023u);
-        bool is_new = position < 3u || (sp_word(cluster.data, flag >> 5u) >> (flag & 31u) & 1u) != 0u;
-        uint votes = sp_ballot(is_new);
-        uint new_before = done.y + bitCount(votes & sp_earlier_lanes());
-        // Positions past the strip's end read padding, but stay inside the block.
-        uint reuse = min(cluster.state.x + (position - new_before) * width, 1024u - width);
-        sp_dgf_strip[position] = is_new ? new_before : sp_bits(cluster.data, reuse, width);
-        done.y += bitCount(votes);
+    uint reused = sp_bits(cluster.data, exists ? cluster.state.x + (start - next) * width : 0u, 32u);
+    uvec3 vertices;
+    for (uint i = 0u; i < 3u; ++i) {
+        bool is_new = (flags & 4u >> i) != 0u;
+        vertices[i] = is_new ? next : reused & ((1u << width) - 1u);
+        next += uint(is_new);
+        reused >>= is_new ? 0u : width;
     }
-    barrier();
+    return vertices;
 }
 
-// A corner's strip position is that of the latest triangle that set it and was not undone by a backtrack.
-uint sp_dgf_inherit(bool sets, bool undone, uint own, inout uint carried) {
+// A corner is that of the latest triangle that set it and was not undone by a backtrack.
+uint sp_dgf_inherit(bool sets, bool undone, uint own, bool more, inout uint carried) {
     uint setters = sp_ballot(sets && !undone);
     int nearest = findMSB(setters & sp_earlier_lanes());
     uint inherited = sp_shuffle(own, uint(max(nearest, 0)));
-    uint position = sets ? own : nearest < 0 ? carried : inherited;
-    uint last = sp_shuffle(own, uint(max(findMSB(setters), 0)));
-    carried = setters != 0u ? last : carried;
-    return position;
+    uint corner = sets ? own : nearest < 0 ? carried : inherited;
+    if (more && setters != 0u) {
+        carried = sp_shuffle(own, uint(findMSB(setters)));
+    }
+    return corner;
 }
 
-// `carry` holds the restarts so far and the positions of corners a and b, then the strip's progress.
+// `carry` holds the corners a and b to hand down, the last two triangles' corners c with the restarts so far above
+// them, and the new vertices so far.
 uvec3 sp_dgf_lane_triangle(SpCluster cluster, SpParams params, uint first, inout uvec4 carry) {
     uint triangle = first + sp_lane();
     bool exists = triangle < cluster.triangle_count;
-    if (sp_dgf_is_float_block(cluster.data)) {
-        return sp_dgf_triangle(cluster, params, exists ? triangle : 0u);
+    [[dont_flatten]] if (sp_dgf_is_float_block(cluster.data)) {
+        return sp_dgf_float_triangle(cluster.data, exists ? triangle : 0u);
     }
     // The controls of the next triangle, this one and the one before. The first triangle's reads as a restart.
-    uint bit = 1022u - 2u * triangle;
-    uint controls = sp_bits(cluster.data, bit, min(6u, 1024u - bit));
+    uint controls = sp_bits(cluster.data, 1022u - 2u * triangle, 6u) & (triangle == 0u ? 3u : 63u);
     uint control = controls >> 2u & 3u;
     bool restart = control == 0u;
     bool backtrack = control == 3u;
@@ -223,19 +233,22 @@ uvec3 sp_dgf_lane_triangle(SpCluster cluster, SpParams params, uint first, inout
     uint edge = backtrack ? 3u - (controls >> 4u) : control;
 
     uint restarts = sp_ballot(restart && exists);
-    uint last = triangle + 2u * (carry.x + bitCount(restarts & sp_earlier_lanes()) + uint(restart));
-    carry.x += bitCount(restarts);
-    uvec3 at = uvec3(sp_dgf_inherit(edge != 2u, undone, last - (restart || backtrack ? 2u : 1u), carry.y),
-                     sp_dgf_inherit(edge != 1u, undone, last - (backtrack ? 2u : 1u), carry.z), last);
+    uint start = triangle + 2u * ((carry.z >> 16u) + bitCount(restarts & sp_earlier_lanes()));
+    uvec3 own = sp_dgf_lane_vertices(cluster, start, restart, exists, carry.w);
+    uint c = restart ? own.z : own.x;
 
-    uvec2 done = uvec2(carry.w & 0xffffu, carry.w >> 16u);
-    if (first == 0u) {
-        barrier(); // an earlier cluster's strip may still be in use
+    // The edge that a triangle goes on from ends at corner c of the one before, or of the one before that.
+    int source = int(sp_lane()) - (backtrack ? 2 : 1);
+    uint pivot = sp_shuffle(c, uint(max(source, 0)));
+    pivot = source < 0 ? carry.z >> (source == -1 ? 8u : 0u) & 255u : pivot;
+    bool more = first + SP_LANES < cluster.triangle_count;
+    if (more) {
+        carry.z = sp_shuffle(c, SP_LANES - 2u) | sp_shuffle(c, SP_LANES - 1u) << 8u |
+                  ((carry.z >> 16u) + bitCount(restarts)) << 16u;
     }
-    sp_dgf_fill_strip(cluster, min(first + SP_LANES, cluster.triangle_count) + 2u * carry.x, done);
-    carry.w = done.x | done.y << 16u;
-    at = exists ? at : uvec3(0u);
-    return uvec3(sp_dgf_strip[at.x], sp_dgf_strip[at.y], sp_dgf_strip[at.z]);
+    uint a = sp_dgf_inherit(edge != 2u, undone, restart ? own.x : pivot, more, carry.x);
+    uint b = sp_dgf_inherit(edge != 1u, undone, restart ? own.y : pivot, more, carry.y);
+    return uvec3(a, b, c);
 }
 #endif
 

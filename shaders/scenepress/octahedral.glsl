@@ -29,7 +29,7 @@ SP_FN vec4 sp_octahedral(uvec4 fields, SP_IN(SpParams) params, vec4) {
 
     // A tangent's basis depends on whether |y| > |z|. The integers decide that, and y moves by its last bits
     // where rounding says otherwise, so that comparing the floats gives one answer on every device.
-    bool y_is_greater = abs(y) - height > (upper ? height / 100 : 0);
+    bool y_is_greater = clamp(abs(y) - height, 0, 1 << 24) * 100 > (upper ? height : 0);
     uint y_bits = floatBitsToUint(n.y) & 0x7fffffffu;
     uint z_bits = floatBitsToUint(n.z) & 0x7fffffffu;
     y_bits = y_is_greater ? max(y_bits, z_bits + 1u) : min(y_bits, z_bits);

@@ -63,8 +63,8 @@ SP_FN SpPackedField sp_packed_field(SP_IN(SpPackedRecord) record, uint bit, uint
         uint slope_width = ((head >> 1u) & 15u) + 1u;
         field.slope_shift = (head >> (1u + sp_packed_slope_width_bits)) & 15u;
         bit += sp_packed_slope_width_bits + sp_packed_slope_shift_bits;
-        uint xy = sp_bits(record.data, bit, 2u * slope_width);
-        uvec3 slope = uvec3(xy, xy >> slope_width, sp_bits(record.data, bit + 2u * slope_width, slope_width));
+        uint xy = sp_bits(record.data, bit, 32u);
+        uvec3 slope = uvec3(xy, xy >> slope_width, sp_bits(record.data, bit + 2u * slope_width, 32u));
         field.slope = ivec3(slope << (32u - slope_width)) >> int(32u - slope_width);
         bit += 3u * slope_width;
     }

@@ -9,6 +9,8 @@ namespace {
 /// Vulkan's least limits: workgroups in one mesh-shading call, and workgroups or draws in any other.
 constexpr uint64_t max_bucket_tasks = (1 << 22) - SP_PAGE;
 constexpr uint64_t max_count = 65535;
+/// Fewer are not worth a second pipeline.
+constexpr uint64_t min_split_clusters = 256;
 
 std::vector<Alpha> passes_of(const MaterialTraits& material) {
     if (material.alpha_mode != AlphaMode::blend) {
@@ -54,15 +56,16 @@ private:
         // Points and lines reach past their boxes, and skins and morphs can move anywhere.
         const bool can_cull = primitive.triangle_count() > 0 && !variant.morphed && variant.joint_sets == 0;
         const bool deformed = variant.application_instances && !options_.deform_glsl.empty();
+        const float reach = deformed ? std::max(options_.deform_reach, std::numeric_limits<float>::min()) : 0;
         const uint32_t index_size = primitive.index_type == VK_INDEX_TYPE_UINT16 ? 2 : 4;
         return {{.streams = primitive.streams,
-                 .boxes = can_cull ? scene_.boxes_of(index) : 0,
+                 .boxes = scene_.boxes_of(index),
                  .groups = group_count(primitive),
                  .first_instance = instances.first,
                  .instance_count = instances.count,
                  .material = static_cast<uint32_t>(scene_.material_of(index)),
                  .triangles = primitive.triangle_count(),
-                 .reach = deformed ? std::max(options_.deform_reach, std::numeric_limits<float>::min()) : 0},
+                 .reach = can_cull ? reach : SP_UNBOUNDED},
                 {.index_count = primitive.index_count,
                  .first_index = static_cast<uint32_t>(primitive.indices.offset / index_size)}};
     }
@@ -82,11 +85,27 @@ private:
                                    (variant.has_task_stage() ? SP_TASK_STAGE : 0);
             for (const uint32_t side : {0U, SP_MIRRORED}) {
                 if (side == SP_MIRRORED ? instances.mirrored : instances.unmirrored) {
-                    sorted_[{variant, flags | side, indexed ? primitive.indices.buffer : nullptr,
-                             primitive.index_type}]
-                        .push_back(entry);
+                    add_entry(primitive, variant, flags | side, entry);
                 }
             }
+        }
+    }
+
+    /// A mesh shader with room for only SP_LANES vertices is much the quicker, so where most clusters fit
+    /// that, they get a pipeline of their own.
+    void add_entry(const GpuPrimitive& primitive, Variant variant, uint32_t flags, const Entry& entry) {
+        const auto add = [&](uint32_t more_flags) {
+            sorted_[{variant, flags | more_flags, flags & SP_INDEXED ? primitive.indices.buffer : nullptr,
+                     primitive.index_type}]
+                .push_back(entry);
+        };
+        const uint64_t clusters = primitive.clusters.clusters;
+        const bool split = variant.max_vertices > SP_LANES && primitive.vertex_count <= clusters * SP_LANES &&
+                           clusters * entry.draw.instance_count >= min_split_clusters;
+        add(split ? SP_NO_NARROW : 0);
+        if (split) {
+            variant.max_vertices = SP_LANES;
+            add(SP_NO_WIDE);
         }
     }
 

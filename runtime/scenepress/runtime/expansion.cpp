@@ -3,8 +3,6 @@
 #include "scenepress/runtime/pipeline.hpp"
 #include "scenepress/scene/decode.hpp"
 
-#include <utility>
-
 namespace scenepress::runtime {
 namespace {
 
@@ -42,7 +40,7 @@ Expansion::Expansion(Uploader& uploader, ShaderCache& shaders, const Geometry& g
                      std::span<const std::shared_ptr<const Primitive>> primitives,
                      const ExpansionOptions& options)
     : gpu_(uploader.gpu()), mesh_stage_(options.mesh_stage),
-      layout_(create_layout(gpu_.device, sizeof(SpJob))) {
+      layout_(create_layout(gpu_.device, sizeof(SpBatch))) {
     allocate_outputs(geometry, options.more_usage);
     create_pipelines(shaders, geometry, options);
     plan_jobs(uploader, geometry, primitives);
@@ -87,17 +85,17 @@ void Expansion::create_pipelines(ShaderCache& shaders, const Geometry& geometry,
 
 void Expansion::plan_jobs(Uploader& uploader, const Geometry& geometry,
                           std::span<const std::shared_ptr<const Primitive>> primitives) {
+    std::vector<SpJob> jobs;
     std::vector<VkDeviceAddress> targets;
     std::vector<glm::uvec2> starts;
-    for (size_t i = 0; i < primitives.size(); ++i) {
+    std::map<Form, std::vector<uint32_t>> owners;
+    for (uint32_t i = 0; i < primitives.size(); ++i) {
         const GpuPrimitive& source = geometry.primitives[i];
-        const SpJob job{source.streams,
-                        primitives_[i].indices.address,
-                        targets.size() * sizeof(targets[0]),
-                        starts.size() * sizeof(starts[0]),
-                        source.vertex_count,
-                        source.index_count};
-        dispatches_.push_back({pipelines_.at(source.form), job, workgroup_grid(workgroup_count(source))});
+        std::vector<uint32_t>& workgroups = owners[source.form];
+        jobs.push_back({source.streams, primitives_[i].indices.address, targets.size() * sizeof(targets[0]),
+                        starts.size() * sizeof(starts[0]), source.vertex_count, source.index_count,
+                        static_cast<uint32_t>(workgroups.size())});
+        workgroups.resize(workgroups.size() + workgroup_count(source), i);
         // Positions from clusters take the place just before the first attribute.
         targets.resize(targets.size() + SP_FIRST_ATTRIBUTE - (source.form.cluster_positions ? 1 : 0));
         for (const ExpandedAttribute& attribute : primitives_[i].attributes) {
@@ -107,13 +105,20 @@ void Expansion::plan_jobs(Uploader& uploader, const Geometry& geometry,
             append_starts(*primitives[i], starts);
         }
     }
-    targets_ = uploader.upload(targets);
-    starts_ = uploader.upload(starts);
-    for (Dispatch& dispatch : dispatches_) {
-        dispatch.job.attributes += targets_.address;
-        dispatch.job.starts += starts_.address;
+    const auto upload = [&](const auto& table) {
+        return tables_.emplace_back(uploader.upload(table)).address;
+    };
+    const VkDeviceAddress first_target = upload(targets);
+    const VkDeviceAddress first_start = upload(starts);
+    for (SpJob& job : jobs) {
+        job.attributes += first_target;
+        job.starts += first_start;
     }
-    std::ranges::stable_sort(dispatches_, {}, &Dispatch::pipeline);
+    const VkDeviceAddress first_job = upload(jobs);
+    for (const auto& [form, workgroups] : owners) {
+        batches_.push_back(
+            {pipelines_.at(form), {first_job, upload(workgroups), static_cast<uint32_t>(workgroups.size())}});
+    }
 }
 
 void Expansion::record(VkCommandBuffer commands) const {
@@ -122,15 +127,13 @@ void Expansion::record(VkCommandBuffer commands) const {
     if (mesh_stage_) {
         begin_rendering(commands, {1, 1}, {});
     }
-    VkPipeline bound{};
-    for (const auto& [pipeline, job, workgroups] : dispatches_) {
-        if (std::exchange(bound, pipeline) != pipeline) {
-            vkCmdBindPipeline(commands,
-                              mesh_stage_ ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE,
-                              pipeline);
-        }
-        push(commands, layout_, job);
-        (mesh_stage_ ? draw : vkCmdDispatch)(commands, workgroups.width, workgroups.height, 1);
+    for (const auto& [pipeline, batch] : batches_) {
+        vkCmdBindPipeline(commands,
+                          mesh_stage_ ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE,
+                          pipeline);
+        push(commands, layout_, batch);
+        const auto [columns, rows] = workgroup_grid(batch.workgroups);
+        (mesh_stage_ ? draw : vkCmdDispatch)(commands, columns, rows, 1);
     }
     if (mesh_stage_) {
         vkCmdEndRendering(commands);

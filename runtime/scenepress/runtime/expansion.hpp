@@ -45,12 +45,6 @@ public:
     Geometry as_geometry(Uploader& uploader, const Geometry& source, const TypeRegistry& types) const;
 
 private:
-    struct Dispatch {
-        VkPipeline pipeline;
-        SpJob job;
-        VkExtent2D workgroups;
-    };
-
     void allocate_outputs(const Geometry& geometry, VkBufferUsageFlags more_usage);
     void plan_jobs(Uploader& uploader, const Geometry& geometry,
                    std::span<const std::shared_ptr<const Primitive>> primitives);
@@ -60,11 +54,11 @@ private:
     bool mesh_stage_;
     Arena outputs_;
     std::vector<ExpandedPrimitive> primitives_;
-    GpuBuffer targets_;
-    GpuBuffer starts_;
+    std::vector<GpuBuffer> tables_;
     Owned<VkPipelineLayout> layout_;
     std::map<Form, Owned<VkPipeline>> pipelines_;
-    std::vector<Dispatch> dispatches_;
+    /// One dispatch for each form.
+    std::vector<std::pair<VkPipeline, SpBatch>> batches_;
 };
 
 } // namespace scenepress::runtime

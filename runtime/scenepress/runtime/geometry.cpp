@@ -124,7 +124,8 @@ size_t Arena::reserve(VkDeviceSize size) {
 
 void Arena::allocate(const Gpu& gpu, VkBufferUsageFlags more_usage) {
     for (const VkDeviceSize size : sizes_) {
-        buffers_.push_back(create_buffer(gpu, size, Memory::device, more_usage));
+        // Decoders may read a little past their streams: see SP_PADDED.
+        buffers_.push_back(create_buffer(gpu, size + range_alignment, Memory::device, more_usage));
     }
 }
 

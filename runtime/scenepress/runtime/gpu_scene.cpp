@@ -89,7 +89,7 @@ void GpuScene::find_boxes(Uploader& uploader, ShaderCache& shaders) {
     for (const GpuPrimitive& primitive : geometry_.primitives) {
         first_boxes_.push_back(boxes.size());
         boxes.resize(boxes.size() + group_count(primitive),
-                     {{primitive.box.center(), 0}, {primitive.box.extent(), 0}});
+                     {.center = primitive.box.center(), .extent = primitive.box.extent()});
         if (primitive.form.clusters) {
             pipelines.try_emplace(primitive.form.clusters);
         }

@@ -34,7 +34,7 @@ void set_view(SpFrame& constants, const View& view) {
 
 void Renderer::record(VkCommandBuffer commands, const Frame& frame) const {
     const Culling& culling = frame.culling;
-    uint32_t flags = (culling.triangles ? SP_TEST_TRIANGLES : 0) | (frame.count_triangles ? SP_COUNT : 0);
+    uint32_t flags = frame.count_triangles ? SP_COUNT : 0;
     const bool two_passes = culling.view && culling.occlusion && !culling.frozen;
     begin_frame(commands, frame);
     if (two_passes) {

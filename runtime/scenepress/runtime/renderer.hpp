@@ -11,8 +11,6 @@ struct Culling {
     bool view = true;
     /// With `view`, also those that are behind others.
     bool occlusion = true;
-    /// In mesh shaders, single triangles that face away or cover no pixel center.
-    bool triangles = true;
     /// Draws what the last frame before the freeze kept, to be looked at from elsewhere.
     bool frozen = false;
 };

@@ -153,7 +153,7 @@ void Renderer::resize(VkExtent2D size) {
     constants_.size = {size.width, size.height};
 
     uint32_t texels = 0;
-    glm::uvec2 level(size.width, size.height);
+    glm::uvec2 level(size.width * 2, size.height * 2);
     for (pyramid_levels_ = 0; pyramid_levels_ == 0 || level != glm::uvec2(1); ++pyramid_levels_) {
         level = (level + 1U) / 2U;
         constants_.levels[pyramid_levels_] = {texels, level, 0};

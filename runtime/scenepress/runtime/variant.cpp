@@ -1,5 +1,7 @@
 #include "scenepress/runtime/variant.hpp"
 
+#include <bit>
+
 namespace scenepress::runtime {
 namespace {
 
@@ -71,6 +73,7 @@ ShaderSource geometry_shader(const Variant& variant, const RenderOptions& option
                               : decoding_shader(VK_SHADER_STAGE_VERTEX_BIT, "draw.vert", variant.form, use);
     source.macros.merge(interface_macros(variant, options));
     source.macros.insert({{"SP_MORPHED", variant.morphed},
+                          {"SP_CUT_OUT", variant.alpha != Alpha::opaque},
                           {"SP_JOINT_SETS", variant.joint_sets},
                           {"SP_POINTS", variant.topology == VK_PRIMITIVE_TOPOLOGY_POINT_LIST},
                           {"SP_MAX_VERTICES", variant.max_vertices},
@@ -132,7 +135,7 @@ Variant choose_variant(const GpuPrimitive& primitive, const MaterialTraits& mate
         variant.max_triangles = clusters.max_triangles;
     } else if (form.clusters) {
         // Coarse steps keep the pipelines few.
-        variant.max_vertices = static_cast<uint32_t>(divide_up(clusters.max_vertices, 64) * 64);
+        variant.max_vertices = std::bit_ceil(std::max(clusters.max_vertices, SP_LANES));
         variant.max_triangles = static_cast<uint32_t>(divide_up(clusters.max_triangles, 64) * 64);
     }
     return variant;

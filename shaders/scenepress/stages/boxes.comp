@@ -19,11 +19,14 @@ void main() {
     }
     vec3 low = vec3(3e38);
     vec3 high = -low;
+    uint narrow = 0u;
     for (uint index = first; index < end; ++index) {
         SpBounds bounds = sp_bounds_at(streams, index);
         low = min(low, bounds.center - bounds.extent);
         high = max(high, bounds.center + bounds.extent);
+        narrow |= uint(sp_cluster_at(streams, index).vertex_count <= SP_LANES) << (index - first);
     }
     vec3 center = low * 0.5 + high * 0.5;
-    SpBoxes(job.target).at[group] = SpBox(vec4(center, 0.0), vec4(max(high - center, center - low), 0.0));
+    SpBoxes(job.target).at[group] =
+        SpBox(center, narrow, max(high - center, center - low), sp_mask(end - first) & ~narrow);
 }

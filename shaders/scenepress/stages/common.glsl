@@ -4,11 +4,12 @@
 #extension GL_EXT_scalar_block_layout : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 
+#define SP_PADDED
 #include "decoder.glsl"
 #include "records.glsl"
 
 #define SP_ARRAY(Name, Type, alignment) \
-    layout(buffer_reference, scalar, buffer_reference_align = alignment) readonly buffer Name { Type at[]; }
+    layout(buffer_reference, scalar, buffer_reference_align = alignment) restrict readonly buffer Name { Type at[]; }
 #define SP_WRITABLE(Name, Type, alignment) \
     layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer Name { Type at[]; }
 

@@ -59,8 +59,8 @@ void main() {
 
     if (kept) {
         SpTaskList(frame.tasks).at[place] = task;
-        if ((flags & SP_TASK_STAGE) == 0u) {
-            sp_count_triangles(draw.triangles, draw.triangles);
+        if (sp_pass_has(SP_COUNT) && (flags & SP_TASK_STAGE) == 0u) {
+            sp_count_triangles(draw.triangles);
         }
     }
     if (exists && (flags & SP_INDEXED) != 0u) {

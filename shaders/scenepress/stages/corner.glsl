@@ -93,5 +93,10 @@ SpCorner sp_corner(SpStreams streams, SpCluster cluster, uint vertex, SpVertex a
 }
 
 vec4 sp_clip_position(SpCorner corner) {
-    return frame.to_clip * vec4(corner.position, 1.0);
+    vec4 clip = frame.to_clip * vec4(corner.position, 1.0);
+#if SP_CUT_OUT
+    // Decals lie just over other surfaces, and rounding can put both in one plane. This is within culling's margin.
+    clip.z *= 1.0 + 4e-5 * frame.eye.w;
+#endif
+    return clip;
 }

@@ -2,8 +2,6 @@
 #include "culling.glsl"
 #include "tasks.glsl"
 
-SP_ARRAY(SpBoxes, SpBox, 16);
-
 shared uint kept[SP_PAGE_WORDS];
 shared uint kept_count;
 
@@ -16,12 +14,12 @@ bool keeps(SpTask task, SpDraw draw, uint flags) {
     if (sp_pass_has(SP_REPLAY)) {
         return seen && was_seen;
     }
-    if (seen && draw.boxes != 0ul && sp_pass_has(SP_TEST_VIEW)) {
-        SpBox box = SpBoxes(draw.boxes).at[task.group];
-        seen = !sp_box_hidden(instance, box.center.xyz, box.extent.xyz + draw.reach);
+    SpBox box = SpBoxes(draw.boxes).at[task.group];
+    if (seen && sp_can_cull(draw)) {
+        seen = !sp_box_hidden(instance, box.center, box.extent + draw.reach);
     }
     if (seen && (flags & SP_TASK_STAGE) != 0u) {
-        return true; // draw.task goes on, cluster by cluster
+        return sp_own_clusters(box, flags) != 0u; // draw.task goes on, cluster by cluster
     }
     visible.at[task.id] = uint(seen);
     return seen && !(was_seen && sp_pass_has(SP_REPLAYED) && (flags & SP_TRANSLUCENT_BUCKET) == 0u);

@@ -1,6 +1,17 @@
 // Conservative tests of whether geometry can change a pixel. Depth is 1 at the near plane and 0 at the far one.
 #include "frame.glsl"
 
+SP_ARRAY(SpBoxes, SpBox, 16);
+
+// Those of a group's clusters that a bucket with these flags draws.
+uint sp_own_clusters(SpBox box, uint flags) {
+    return ((flags & SP_NO_NARROW) != 0u ? 0u : box.narrow) | ((flags & SP_NO_WIDE) != 0u ? 0u : box.wide);
+}
+
+bool sp_can_cull(SpDraw draw) {
+    return sp_pass_has(SP_TEST_VIEW) && draw.reach < SP_UNBOUNDED;
+}
+
 // A box in clip space: its center and the three vectors from there to its faces.
 struct SpClipBox {
     vec4 center;
@@ -17,14 +28,13 @@ SpClipBox sp_clip_box(SpInstance instance, vec3 center, vec3 extent) {
                      frame.to_clip * vec4(linear[2] * extent.z, 0.0));
 }
 
-float sp_greatest(SpClipBox box, vec4 plane) {
-    return dot(plane, box.center) + abs(dot(plane, box.x)) + abs(dot(plane, box.y)) + abs(dot(plane, box.z));
-}
+// The greatest value in the box of a sum or difference of two clip coordinates.
+#define SP_GREATEST(a, op, b) \
+    (box.center.a op box.center.b + abs(box.x.a op box.x.b) + abs(box.y.a op box.y.b) + abs(box.z.a op box.z.b))
 
 bool sp_outside_view(SpClipBox box) {
-    return sp_greatest(box, vec4(1, 0, 0, 1)) < 0.0 || sp_greatest(box, vec4(-1, 0, 0, 1)) < 0.0 ||
-           sp_greatest(box, vec4(0, 1, 0, 1)) < 0.0 || sp_greatest(box, vec4(0, -1, 0, 1)) < 0.0 ||
-           sp_greatest(box, vec4(0, 0, 1, 0)) < 0.0 || sp_greatest(box, vec4(0, 0, -1, 1)) < 0.0;
+    return SP_GREATEST(w, +, x) < 0.0 || SP_GREATEST(w, -, x) < 0.0 || SP_GREATEST(w, +, y) < 0.0 ||
+           SP_GREATEST(w, -, y) < 0.0 || SP_GREATEST(w, -, z) < 0.0 || SP_GREATEST(z, +, z) < 0.0;
 }
 
 vec2 sp_to_pixels(vec2 device_coordinates) {
@@ -36,48 +46,43 @@ vec4 sp_covered_pixels(vec2 low, vec2 high) {
     return vec4(ceil(low - (0.5 + frame.snap)), floor(high - (0.5 - frame.snap)));
 }
 
-// The farthest depth in a rectangle of pixels. A texel of level n stands for 2^(n+1) pixels each way.
-float sp_farthest_depth(uvec2 first, uvec2 last) {
-    uvec2 span = last - first;
-    // The finest level at which the rectangle meets at most three texels each way.
-    uint level = uint(max(findMSB(max(span.x, span.y)) - 1, 0));
+// The most texels of the depth pyramid, each way, that one test reads.
+const uint SP_WINDOW = 6u;
+
+// Whether a rectangle of pixels is all nearer than `depth`. A texel of level n stands for 2^n pixels each way.
+bool sp_is_covered(uvec2 first, uvec2 last, float depth) {
+    uint span = max(last.x - first.x, last.y - first.y);
+    uint level = uint(findMSB((max(span, 1u) - 1u) / (SP_WINDOW - 1u)) + 1);
     uvec4 shape = frame.levels[level];
-    first >>= level + 1u;
-    last >>= level + 1u;
-    float depth = 1.0;
-    [[unroll]] for (uint y = 0u; y < 3u; ++y) {
-        uint row = shape.x + min(first.y + y, last.y) * shape.y;
-        [[unroll]] for (uint x = 0u; x < 3u; ++x) {
-            depth = min(depth, SpFloats(frame.pyramid).at[row + min(first.x + x, last.x)]);
+    first >>= level;
+    last >>= level;
+    float farthest = 1.0;
+    for (uint y = first.y; y <= last.y && depth < farthest; ++y) {
+        [[unroll]] for (uint x = 0u; x < SP_WINDOW; ++x) {
+            farthest = min(farthest, SpFloats(frame.pyramid).at[shape.x + y * shape.y + min(first.x + x, last.x)]);
         }
     }
-    return depth;
-}
-
-bool sp_occluded(SpClipBox box) {
-    if (!(sp_greatest(box, vec4(0, 0, 1, -1)) < 0.0)) {
-        return false; // it reaches the near plane
-    }
-    vec2 low = vec2(3e38);
-    vec3 high = vec3(-3e38);
-    [[unroll]] for (uint i = 0u; i < 8u; ++i) {
-        vec4 corner = box.center + ((i & 1u) != 0u ? box.x : -box.x) + ((i & 2u) != 0u ? box.y : -box.y) +
-                      ((i & 4u) != 0u ? box.z : -box.z);
-        vec3 projected = corner.xyz * (1.0 / corner.w);
-        low = min(low, projected.xy);
-        high = max(high, projected);
-    }
-    vec4 pixels = sp_covered_pixels(sp_to_pixels(low), sp_to_pixels(high.xy));
-    pixels = vec4(max(pixels.xy, 0.0), min(pixels.zw, frame.size - 1.0));
-    if (pixels.x > pixels.z || pixels.y > pixels.w) {
-        return true;
-    }
-    return high.z * 1.0001 < sp_farthest_depth(uvec2(pixels.xy), uvec2(pixels.zw));
+    return depth < farthest;
 }
 
 bool sp_box_hidden(SpInstance instance, vec3 center, vec3 extent) {
     SpClipBox box = sp_clip_box(instance, center, extent);
-    return sp_outside_view(box) || (sp_pass_has(SP_TEST_DEPTH) && sp_occluded(box));
+    if (sp_outside_view(box)) {
+        return true;
+    }
+    // A box that reaches the near plane has no bounds on screen.
+    if (!sp_pass_has(SP_TEST_DEPTH) || !(SP_GREATEST(z, -, w) < 0.0)) {
+        return false;
+    }
+    // A point p projects (p.xyz - middle * p.w) / p.w away from the middle, and that numerator is linear.
+    vec3 middle = box.center.xyz / box.center.w;
+    vec3 reach = (abs(box.x.xyz - middle * box.x.w) + abs(box.y.xyz - middle * box.y.w) +
+                  abs(box.z.xyz - middle * box.z.w)) /
+                 max(box.center.w - abs(box.x.w) - abs(box.y.w) - abs(box.z.w), 1e-30);
+    float nearest = (middle.z + reach.z) * 1.0001;
+    vec4 pixels = sp_covered_pixels(sp_to_pixels(middle.xy - reach.xy), sp_to_pixels(middle.xy + reach.xy));
+    pixels = vec4(max(pixels.xy, 0.0), min(pixels.zw, frame.size - 1.0));
+    return pixels.x > pixels.z || pixels.y > pixels.w || sp_is_covered(uvec2(pixels.xy), uvec2(pixels.zw), nearest);
 }
 
 // Tested in the mesh's own space, where it holds for any scale. A singular transform culls nothing.
@@ -86,14 +91,4 @@ bool sp_faces_away(SpInstance instance, SpBounds bounds) {
     vec3 to_center = bounds.center * frame.eye.w - eye;
     return bounds.cone_cutoff < 1.0 &&
            dot(to_center, bounds.cone_axis) > bounds.cone_cutoff * length(to_center) + bounds.radius * frame.eye.w;
-}
-
-// Takes corners in pixels. `front` is 1 or -1 for the winding that is drawn, and 0 for both.
-bool sp_triangle_hidden(vec2 a, vec2 b, vec2 c, float front) {
-    vec4 pixels = sp_covered_pixels(min(a, min(b, c)), max(a, max(b, c)));
-    vec2 ab = b - a;
-    vec2 ac = c - a;
-    // Snapping can turn a sliver over.
-    float doubt = 2.0 * frame.snap * (abs(ab.x) + abs(ab.y) + abs(ac.x) + abs(ac.y) + 4.0 * frame.snap);
-    return pixels.x > pixels.z || pixels.y > pixels.w || front * (ab.x * ac.y - ab.y * ac.x) > doubt;
 }

@@ -8,10 +8,14 @@ layout(triangles, max_vertices = 3, max_primitives = 1) out;
 #include "lanes.glsl"
 #include "streams.glsl"
 
-layout(push_constant, scalar) uniform Job {
-    SpJob job;
+layout(push_constant, scalar) uniform Batch {
+    SpBatch batch;
 };
 
+SpJob job;
+
+SP_ARRAY(SpJobs, SpJob, 16);
+SP_ARRAY(SpOwners, uint, 4);
 SP_ARRAY(SpAddresses, uint64_t, 8);
 SP_ARRAY(SpStarts, uvec2, 8);
 SP_WRITABLE(SpTriangle, uvec3, 4);
@@ -62,10 +66,11 @@ void expand_cluster(SpStreams streams, uint index) {
 }
 #endif
 
-void main() {
+void expand(uint workgroup) {
+    job = SpJobs(batch.jobs).at[SpOwners(batch.owners).at[workgroup]];
     SpStreams streams = SpStreams(job.streams);
     for (uint i = 0u; i < SP_EXPAND_CLUSTERS; ++i) {
-        uint part = SP_WORKGROUP * SP_EXPAND_CLUSTERS + i;
+        uint part = (workgroup - job.first_workgroup) * SP_EXPAND_CLUSTERS + i;
         uint element = part * SP_LANES + sp_lane();
 #if SP_CLUSTERED
         if (part < streams.at[SP_TOPOLOGY].count) {
@@ -83,6 +88,12 @@ void main() {
             store_attributes(streams, sp_no_cluster(streams), 0u, sp_element(element), element);
         }
 #endif
+    }
+}
+
+void main() {
+    if (SP_WORKGROUP < batch.workgroups) {
+        expand(SP_WORKGROUP);
     }
 #if SP_MESH_STAGE
     SetMeshOutputsEXT(0u, 0u);

@@ -1,25 +1,25 @@
-// Makes one level of the depth pyramid: the farthest of each four texels of the level below.
+// Makes one level of the depth pyramid: a copy of the depth image, or the farthest of each four texels of the level below.
 #include "frame.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(set = 0, binding = 1) uniform sampler2D depth_image;
 
 float below(uvec2 texel) {
-    if (pass.level == 0u) {
-        return texelFetch(depth_image, ivec2(min(texel, uvec2(frame.size) - 1u)), 0).x;
-    }
     uvec4 shape = frame.levels[pass.level - 1u];
     texel = min(texel, shape.yz - 1u);
     return SpFloats(frame.pyramid).at[shape.x + texel.y * shape.y + texel.x];
+}
+
+float farthest(uvec2 corner) {
+    return min(min(below(corner), below(corner + uvec2(1, 0))),
+               min(below(corner + uvec2(0, 1)), below(corner + uvec2(1, 1))));
 }
 
 void main() {
     uvec4 shape = frame.levels[pass.level];
     uvec2 texel = gl_GlobalInvocationID.xy;
     if (all(lessThan(texel, shape.yz))) {
-        uvec2 corner = texel * 2u;
         SpFloats(frame.pyramid).at[shape.x + texel.y * shape.y + texel.x] =
-            min(min(below(corner), below(corner + uvec2(1, 0))),
-                min(below(corner + uvec2(0, 1)), below(corner + uvec2(1, 1))));
+            pass.level == 0u ? texelFetch(depth_image, ivec2(texel), 0).x : farthest(texel * 2u);
     }
 }

@@ -27,15 +27,18 @@ struct SpInstance {
     uvec4 data;   // an application's own; for a node, its first joint, joint count and first morph weight
 };
 
+// Around a group of clusters, or a primitive that has none.
 struct SpBox {
-    vec4 center;
-    vec4 extent;
+    vec3 center;
+    uint narrow; // a bit for each of the group's clusters that has at most SP_LANES vertices
+    vec3 extent;
+    uint wide; // and for each of the others
 };
 
 // One primitive with a run of instances. A task is one group of clusters of one instance.
 struct SpDraw {
     uint64_t streams;
-    uint64_t boxes; // one for each group; 0 if the primitive must not be culled
+    uint64_t boxes; // one for each group
     uint first_task;
     uint groups;
     uint first_instance;
@@ -43,8 +46,10 @@ struct SpDraw {
     uint bucket;
     uint material;
     uint triangles;
-    float reach; // how far a deformation may move a vertex
+    float reach; // how far a deformation may move a vertex, or SP_UNBOUNDED
 };
+
+const float SP_UNBOUNDED = 3e38f;
 
 struct SpTask {
     uint id;
@@ -60,13 +65,14 @@ const uint SP_TRANSLUCENT_BUCKET = 4u;
 const uint SP_APPLICATION_INSTANCES = 8u;
 const uint SP_INDEXED = 16u;
 const uint SP_TASK_STAGE = 32u;
+const uint SP_NO_NARROW = 64u; // such clusters are left to another bucket
+const uint SP_NO_WIDE = 128u;
 // Pass flags.
-const uint SP_REPLAY = 64u;    // draw what was visible, and test nothing
-const uint SP_REPLAYED = 128u; // what was visible has been drawn
-const uint SP_TEST_VIEW = 256u;
-const uint SP_TEST_DEPTH = 512u;
-const uint SP_TEST_TRIANGLES = 1024u;
-const uint SP_COUNT = 2048u;
+const uint SP_REPLAY = 256u;   // draw what was visible, and test nothing
+const uint SP_REPLAYED = 512u; // what was visible has been drawn
+const uint SP_TEST_VIEW = 1024u;
+const uint SP_TEST_DEPTH = 2048u;
+const uint SP_COUNT = 4096u;
 
 // The draws of one indirect call. The first four members are written by compact.comp.
 struct SpBucket {
@@ -88,8 +94,7 @@ struct SpIndexedCommand {
 };
 
 struct SpStatistics {
-    uint64_t triangles;  // in the clusters and primitives that were kept
-    uint64_t rasterized; // after the culling of single triangles
+    uint64_t triangles; // in the clusters and primitives that were kept
 };
 
 const uint SP_BASE_COLOR_MAP = 0u;
@@ -168,4 +173,13 @@ struct SpJob {
     uint64_t starts;     // each cluster's first vertex and triangle
     uint vertex_count;
     uint index_count;
+    uint first_workgroup;
+    uint padding;
+};
+
+// The jobs of one dispatch of expand.glsl.
+struct SpBatch {
+    uint64_t jobs;
+    uint64_t owners; // each workgroup's job
+    uint workgroups;
 };
