@@ -1,0 +1,25 @@
+if(NOT TARGET scenepress_runtime)
+    return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(runtime-tests ${sources})
+target_link_libraries(runtime-tests PRIVATE test_support GTest::gmock_main scenepress::compiler)
+scenepress_compile_quickly(runtime-tests)
+
+# A process for each suite, not each test, as its tests share a device and shaders. lavapipe's subgroups have a lane
+# for every 32 bits of its vectors.
+function(add_suite suite lanes)
+    math(EXPR bits "32 * ${lanes}")
+    set(cache "${CMAKE_CURRENT_BINARY_DIR}/cache-${lanes}")
+    add_test(NAME ${suite}.Subgroups${lanes} COMMAND runtime-tests --gtest_filter=${suite}.*)
+    set_tests_properties(${suite}.Subgroups${lanes} PROPERTIES
+        SKIP_REGULAR_EXPRESSION "\\[  PASSED  \\] 0 tests\\.\n\\[  SKIPPED \\][^F]*$"
+        ENVIRONMENT "LP_NATIVE_VECTOR_WIDTH=${bits};MESA_SHADER_CACHE_DIR=${cache};SCENEPRESS_CACHE=${cache}")
+endfunction()
+
+foreach(suite IN ITEMS Decoding Culling Drawing Corpus Program)
+    add_suite(${suite} 8)
+endforeach()
+add_suite(Decoding 4)
+add_suite(Culling 4)
