@@ -80,7 +80,7 @@ void append_block(BlockList& list, const Chunk& chunk, int exponent, const Fille
         extent = extent.with(chunk.points[vertices[v]]);
         list.sources[first_source + v] = chunk.sources[vertices[v]];
     }
-    const int shift = std::max(extent.shift(), exponent - max_exponent);
+    const int shift = extent.shift();
     const Floats scale = hn::Set(df, static_cast<float>(power_of_two(shift)));
     const auto in_steps = [&](Floats v) { return glm::uvec3(to_ivec3(hn::ConvertInRangeTo(di, v * scale))); };
     const glm::uvec3 anchor = in_steps(extent.low);

@@ -1,5 +1,7 @@
 #include "chunk.hpp"
 
+#include <scenepress/types/dgf.hpp>
+
 #include <cmath>
 
 namespace sp::dgf {
@@ -72,6 +74,7 @@ void Chunk::round_positions(std::span<const glm::vec3> from, const Rounding& rou
     }
 
     constexpr int most_halvings = 60; // more than any block can hold
+    const int fewest_halvings = rounding.grid.exponent - max_exponent;
     constexpr uint64_t most_doublings = 1 << 12;
     double error = 0;
     for (size_t v = 0; v < sources.size(); ++v) {
@@ -92,7 +95,8 @@ void Chunk::round_positions(std::span<const glm::vec3> from, const Rounding& rou
             any_bits |= static_cast<uint64_t>(static_cast<int64_t>(from_origin));
         }
         const int shift = rounding.grid.exponent - exponent - std::countr_zero(any_bits);
-        points[v] = {point[0], point[1], point[2], static_cast<float>(std::min(shift, most_halvings))};
+        points[v] = {point[0], point[1], point[2],
+                     static_cast<float>(std::clamp(shift, fewest_halvings, most_halvings))};
     }
     max_error = static_cast<float>(error);
 }

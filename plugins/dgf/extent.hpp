@@ -36,7 +36,7 @@ struct Extent {
 
     /// Whether a block's exponent and 24-bit anchor can reach it.
     bool in_reach(int exponent) const {
-        const auto reach = static_cast<float>(power_of_two(23 - std::max(shift(), exponent - max_exponent)));
+        const auto reach = static_cast<float>(power_of_two(23 - shift()));
         const auto outside = hn::Max(hn::Neg(low), high) >= hn::Set(df, reach);
         return exponent - shift() >= min_exponent && hn::AllFalse(df, hn::And(outside, hn::FirstN(df, 3)));
     }

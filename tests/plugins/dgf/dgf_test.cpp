@@ -217,6 +217,14 @@ TEST(Dgf, RandomMeshesComeBackAtAnyScaleAndPlace) {
     }
 }
 
+TEST(Dgf, BlocksFitWhereTheirExponentCannotGrow) {
+    for (const float spike : {1e33F, 1e36F, 0x1p127F}) {
+        Mesh mesh = patch(7);
+        mesh["POSITION"][3 * 48 + 2] = spike;
+        expect_round_trip(mesh, "{use: dgf}", half_step(mesh, 16));
+    }
+}
+
 TEST(Dgf, MaxErrorIsKept) {
     for (const char* error : {"0", "1e-7", "0.003", "50"}) {
         expect_round_trip(patch(12, -3, 5), std::string("{use: dgf, with: {max_error: ") + error + "}}",
