@@ -93,6 +93,7 @@ public:
         results.push_back(fly("meshlets", meshlets, {.occlusion = false}));
         results.push_back(fly("meshlets, occlusion", meshlets, {}));
         results.push_back(fly("this file, no occlusion", scene_, {.occlusion = false}));
+        results.push_back(fly("this file, no visibility", scene_, {}, {.min_clusters = UINT64_MAX}));
         results.push_back(fly("this file", scene_, {}));
         if (!arguments_.output.empty()) {
             save_png(comparison(results.front().pictures[0], results.back().pictures[0], arguments_.gain),
@@ -151,10 +152,12 @@ private:
         return timer_.milliseconds();
     }
 
-    Result fly(const char* name, const Scene& source, const Culling& culling) {
+    Result fly(const char* name, const Scene& source, const Culling& culling,
+               const VisibilityPass& visibility = {}) {
         const GpuScene scene = upload(source);
-        const Renderer renderer(scene, session_.shaders, arguments_.size,
-                                copies_ ? copies_->options : RenderOptions{});
+        RenderOptions options = copies_ ? copies_->options : RenderOptions{};
+        options.visibility = visibility;
+        const Renderer renderer(scene, session_.shaders, arguments_.size, options);
         Result result{.name = name, .geometry_bytes = scene.geometry_bytes()};
         const uint32_t frames = arguments_.frames;
         // Each checkpoint follows a camera cut, and these frames warm the device up.
@@ -163,6 +166,8 @@ private:
             frame.culling = culling;
             canvas_.draw(renderer, frame);
             result.pictures.insert(result.pictures.begin(), canvas_.read());
+            // The next frame still draws what the cut could not cull.
+            canvas_.draw(renderer, frame);
             frame.count_triangles = true;
             canvas_.draw(renderer, frame);
             result.kept += renderer.statistics().triangles / checkpoints;
@@ -241,11 +246,11 @@ void print(const boost::json::value& report) {
     const auto number = [](const boost::json::value& parent, const char* key) {
         return parent.at(key).to_number<double>();
     };
-    std::printf("%s, %.0f triangles\n\n%-23s %8s %8s %9s %10s %11s %7s\n",
+    std::printf("%s, %.0f triangles\n\n%-24s %8s %8s %9s %10s %11s %7s\n",
                 report.at("device").as_string().c_str(), number(report, "triangles"), "", "GPU ms", "worst",
                 "record ms", "kept", "geometry MB", "PSNR");
     for (const auto& path : report.at("paths").as_array()) {
-        std::printf("%-23s %8.3f %8.3f %9.3f %10.0f %11.2f %7.1f\n", path.at("name").as_string().c_str(),
+        std::printf("%-24s %8.3f %8.3f %9.3f %10.0f %11.2f %7.1f\n", path.at("name").as_string().c_str(),
                     number(path, "gpu_ms"), number(path, "worst_gpu_ms"), number(path, "record_ms"),
                     number(path, "triangles_kept"), number(path, "geometry_bytes") / 1e6,
                     number(path, "psnr"));

@@ -18,6 +18,10 @@ namespace scenepress::test {
 #define EXPECT_ERROR(statement, part)                                                                        \
     EXPECT_THAT([&] { statement; }, testing::ThrowsMessage<Error>(testing::HasSubstr(part)))
 
+// PSNR, in dB.
+inline constexpr double same = 45;
+inline constexpr double different = 35;
+
 inline constexpr const char* attribute_nodes =
     "{use: weld}, {use: octahedral}, {use: diamond}, {use: half-uv}";
 

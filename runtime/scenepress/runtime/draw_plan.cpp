@@ -35,11 +35,23 @@ public:
     }
 
     DrawPlan finish() {
+        sort_candidates();
         for (const auto& [key, entries] : sorted_) {
-            const auto& [variant, flags, indices, index_type] = key;
+            const auto& [alpha, resolver, variant, flags, indices, index_type] = key;
+            const sp_cluster_type* clusters = variant.has_task_stage() ? variant.form.clusters : nullptr;
+            if (plan_.page_runs.empty() || plan_.page_runs.back().clusters != clusters) {
+                plan_.page_runs.push_back({clusters, plan_.pages});
+            }
+            if (resolver && (plan_.resolves.empty() || plan_.resolves.back().variant != resolver)) {
+                plan_.resolves.push_back({*resolver, plan_.pages * SP_PAGE});
+            }
             begin_bucket({variant, flags, indices, index_type});
             for (const Entry& entry : entries) {
                 append(entry);
+            }
+            plan_.page_runs.back().end_page = plan_.pages;
+            if (resolver) {
+                plan_.resolves.back().end_task = plan_.pages * SP_PAGE;
             }
         }
         return std::move(plan_);
@@ -50,6 +62,21 @@ private:
         SpDraw draw;
         SpIndexedCommand command;
     };
+
+    /// A draw that has no bucket yet.
+    struct Candidate {
+        const GpuPrimitive* primitive;
+        Variant variant;
+        uint32_t flags;
+        Entry entry;
+
+        uint64_t clusters() const {
+            return uint64_t{primitive->clusters.clusters} * entry.draw.instance_count;
+        }
+    };
+
+    /// The order of buckets keeps each resolver's together.
+    using Key = std::tuple<Alpha, std::optional<Variant>, Variant, uint32_t, VkBuffer, VkIndexType>;
 
     Entry entry_for(size_t index, const Variant& variant, const MeshInstances& instances) const {
         const GpuPrimitive& primitive = scene_.geometry().primitives[index];
@@ -85,28 +112,56 @@ private:
                                    (variant.has_task_stage() ? SP_TASK_STAGE : 0);
             for (const uint32_t side : {0U, SP_MIRRORED}) {
                 if (side == SP_MIRRORED ? instances.mirrored : instances.unmirrored) {
-                    add_entry(primitive, variant, flags | side, entry);
+                    candidates_.push_back({&primitive, variant, flags | side, entry});
                 }
+            }
+        }
+    }
+
+    bool can_identify(const Candidate& candidate) const {
+        const Variant& variant = candidate.variant;
+        // A normal alone is as quick to decode for each vertex.
+        const bool is_costly = variant.colors || !variant.uv_sets.empty();
+        return is_costly && options_.fragment_glsl.empty() && variant.alpha == Alpha::opaque &&
+               variant.form.cluster_positions && variant.has_task_stage() && candidate.entry.draw.reach == 0;
+    }
+
+    void sort_candidates() {
+        std::map<Variant, uint64_t> clusters;
+        for (const Candidate& candidate : candidates_) {
+            clusters[resolver_of(candidate.variant)] += can_identify(candidate) ? candidate.clusters() : 0;
+        }
+        for (const Candidate& candidate : candidates_) {
+            const Variant resolver = resolver_of(candidate.variant);
+            if (can_identify(candidate) && clusters[resolver] >= options_.visibility.min_clusters) {
+                add(candidate, candidate.variant, SP_NO_DENSE, {});
+                add_by_width(candidate, identifier_of(candidate.variant), SP_ONLY_DENSE, resolver);
+            } else {
+                add_by_width(candidate, candidate.variant, 0, {});
             }
         }
     }
 
     /// A mesh shader with room for only SP_LANES vertices is much the quicker, so where most clusters fit
     /// that, they get a pipeline of their own.
-    void add_entry(const GpuPrimitive& primitive, Variant variant, uint32_t flags, const Entry& entry) {
-        const auto add = [&](uint32_t more_flags) {
-            sorted_[{variant, flags | more_flags, flags & SP_INDEXED ? primitive.indices.buffer : nullptr,
-                     primitive.index_type}]
-                .push_back(entry);
-        };
-        const uint64_t clusters = primitive.clusters.clusters;
-        const bool split = variant.max_vertices > SP_LANES && primitive.vertex_count <= clusters * SP_LANES &&
-                           clusters * entry.draw.instance_count >= min_split_clusters;
-        add(split ? SP_NO_NARROW : 0);
+    void add_by_width(const Candidate& candidate, Variant variant, uint32_t flags,
+                      const std::optional<Variant>& resolver) {
+        const GpuPrimitive& primitive = *candidate.primitive;
+        const bool split = variant.max_vertices > SP_LANES && candidate.clusters() >= min_split_clusters &&
+                           primitive.vertex_count <= uint64_t{primitive.clusters.clusters} * SP_LANES;
+        add(candidate, variant, flags | (split ? SP_NO_NARROW : 0), resolver);
         if (split) {
             variant.max_vertices = SP_LANES;
-            add(SP_NO_WIDE);
+            add(candidate, variant, flags | SP_NO_WIDE, resolver);
         }
+    }
+
+    void add(const Candidate& candidate, const Variant& variant, uint32_t more_flags,
+             const std::optional<Variant>& resolver) {
+        const GpuPrimitive& primitive = *candidate.primitive;
+        sorted_[{variant.alpha, resolver, variant, candidate.flags | more_flags,
+                 candidate.flags & SP_INDEXED ? primitive.indices.buffer : nullptr, primitive.index_type}]
+            .push_back(candidate.entry);
     }
 
     void begin_bucket(Bucket bucket) {
@@ -154,11 +209,14 @@ private:
             throw Error("the scene has too many instances: the runtime draws up to 16 million instances of "
                         "primitives, or of groups of 32 clusters");
         }
+        plan_.task_draws.resize(entry.draw.first_task);
+        plan_.task_draws.resize(size_t{plan_.pages} * SP_PAGE, static_cast<uint32_t>(plan_.draws.size() - 1));
     }
 
     const GpuScene& scene_;
     const RenderOptions& options_;
-    std::map<std::tuple<Variant, uint32_t, VkBuffer, VkIndexType>, std::vector<Entry>> sorted_;
+    std::vector<Candidate> candidates_;
+    std::map<Key, std::vector<Entry>> sorted_;
     DrawPlan plan_;
     uint32_t bucket_tasks_ = 0;
 };

@@ -22,6 +22,15 @@ struct InstanceRun {
     bool may_mirror = false;
 };
 
+/// Draws distant opaque clusters from their positions alone, and then decodes their other attributes for each
+/// pixel. It is not used with `fragment_glsl`, or for vertices that move.
+struct VisibilityPass {
+    /// A group of clusters is distant if the rectangle around it has fewer pixels than this for each cluster.
+    float max_area = 64;
+    /// Fewer clusters, over all instances that share a shader, do not repay a pass over all pixels.
+    uint64_t min_clusters = 65536;
+};
+
 struct RenderOptions {
     /// Of the attachments that frames are drawn to. Translucent surfaces go to the first alone.
     std::vector<VkFormat> color_formats{VK_FORMAT_R8G8B8A8_SRGB};
@@ -30,6 +39,7 @@ struct RenderOptions {
     std::string fragment_glsl;
     /// Becomes descriptor set 1 of `Renderer::layout`, for the application's shaders.
     VkDescriptorSetLayout application_set{};
+    VisibilityPass visibility;
 
     bool draw_nodes = true;
     std::vector<InstanceRun> instances;

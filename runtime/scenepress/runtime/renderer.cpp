@@ -36,18 +36,25 @@ void Renderer::record(VkCommandBuffer commands, const Frame& frame) const {
     const Culling& culling = frame.culling;
     uint32_t flags = frame.count_triangles ? SP_COUNT : 0;
     const bool two_passes = culling.view && culling.occlusion && !culling.frozen;
+    flags |= (culling.frozen ? SP_FROZEN | SP_REPLAY : 0) | (culling.view ? SP_TEST_VIEW : 0);
+    const uint32_t first_flags = two_passes ? flags | SP_REPLAY : flags;
     begin_frame(commands, frame);
+    cull(commands, first_flags, two_passes ? plan_.solid_pages : plan_.pages);
+    draw_solid(commands, frame, first_flags, true);
+    identify(commands, first_flags, true);
     if (two_passes) {
-        cull(commands, flags | SP_REPLAY, plan_.solid_pages);
-        draw_solid(commands, frame, flags | SP_REPLAY, true);
         build_pyramid(commands);
-        flags |= SP_REPLAYED | SP_TEST_DEPTH;
+        flags |= SP_TEST_DEPTH;
+        cull(commands, flags, plan_.pages);
+        identify(commands, flags, false);
     }
-    flags |= (culling.frozen ? SP_REPLAY : 0) | (culling.view ? SP_TEST_VIEW : 0);
-    cull(commands, flags, plan_.pages);
-    draw_solid(commands, frame, flags, !two_passes);
+    // Nothing that was drawn in colour may be in front of an identified pixel when it is resolved.
+    resolve(commands, frame);
+    if (two_passes) {
+        draw_solid(commands, frame, flags, false);
+    }
     if (has_translucency()) {
-        draw_translucent(commands, frame, flags & ~SP_REPLAYED);
+        draw_translucent(commands, frame, flags);
     }
     if (frame.count_triangles) {
         const VkBufferCopy all{.size = sizeof(SpStatistics)};
@@ -80,12 +87,18 @@ void Renderer::begin_frame(VkCommandBuffer commands, const Frame& frame) const {
 }
 
 void Renderer::cull(VkCommandBuffer commands, uint32_t flags, uint32_t pages) const {
-    push(commands, layout_, SpPass{.flags = flags});
-    for (VkPipeline pipeline : {cull_.get(), compact_.get()}) {
-        barrier(commands);
-        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-        vkCmdDispatch(commands, pages, 1, 1);
+    barrier(commands);
+    for (const auto& [type, first_page, end_page] : plan_.page_runs) {
+        if (first_page < pages) {
+            vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, cullers_.at(type));
+            push(commands, layout_, SpPass{.flags = flags, .first_task = first_page * SP_PAGE});
+            vkCmdDispatch(commands, std::min(end_page, pages) - first_page, 1, 1);
+        }
     }
+    barrier(commands);
+    push(commands, layout_, SpPass{.flags = flags});
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, compact_);
+    vkCmdDispatch(commands, pages, 1, 1);
     barrier(commands);
 }
 
@@ -103,10 +116,10 @@ void Renderer::build_pyramid(VkCommandBuffer commands) const {
     transition(commands, depth_.handle, reading, drawing, depth_.aspect);
 }
 
-void Renderer::draw_buckets(VkCommandBuffer commands, uint32_t flags, bool translucent) const {
+void Renderer::draw_buckets(VkCommandBuffer commands, uint32_t flags, uint32_t kind) const {
     for (uint32_t i = 0; i < plan_.buckets.size(); ++i) {
         const Bucket& bucket = plan_.buckets[i];
-        if (((bucket.flags & SP_TRANSLUCENT_BUCKET) != 0) != translucent) {
+        if ((bucket.flags & (SP_TRANSLUCENT_BUCKET | SP_ONLY_DENSE)) != kind) {
             continue;
         }
         vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, bucket_pipelines_[i]);
@@ -114,9 +127,11 @@ void Renderer::draw_buckets(VkCommandBuffer commands, uint32_t flags, bool trans
                          bucket.flags & SP_DOUBLE_SIDED ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
         vkCmdSetFrontFace(commands, bucket.flags & SP_MIRRORED ? VK_FRONT_FACE_CLOCKWISE
                                                                : VK_FRONT_FACE_COUNTER_CLOCKWISE);
-        push(
-            commands, layout_,
-            SpPass{flags | bucket.flags, i, plan_.bucket_records[i].first_page * SP_PAGE, bucket.first_draw});
+        push(commands, layout_,
+             SpPass{.flags = flags | bucket.flags,
+                    .bucket = i,
+                    .first_task = plan_.bucket_records[i].first_page * SP_PAGE,
+                    .first_draw = bucket.first_draw});
         if (bucket.flags & SP_INDEXED) {
             vkCmdBindIndexBuffer(commands, bucket.indices, 0, bucket.index_type);
             vkCmdDrawIndexedIndirect(commands, commands_.handle, bucket.first_draw * sizeof(SpIndexedCommand),
@@ -137,8 +152,39 @@ void Renderer::draw_solid(VkCommandBuffer commands, const Frame& frame, uint32_t
     }
     const VkRenderingAttachmentInfo depth = attachment(depth_.view, clear ? &zeros : nullptr);
     begin_rendering(commands, size_, colors, &depth);
-    draw_buckets(commands, flags, false);
+    draw_buckets(commands, flags, 0);
     vkCmdEndRendering(commands);
+}
+
+void Renderer::identify(VkCommandBuffer commands, uint32_t flags, bool clear) const {
+    if (plan_.resolves.empty()) {
+        return;
+    }
+    barrier(commands);
+    if (clear) {
+        transition(commands, ids_.handle, VK_IMAGE_LAYOUT_UNDEFINED, drawing);
+    }
+    const VkClearValue none{{.uint32 = {SP_NONE, SP_NONE, SP_NONE, SP_NONE}}};
+    const VkRenderingAttachmentInfo depth = attachment(depth_.view);
+    begin_rendering(commands, size_, std::array{attachment(ids_.view, clear ? &none : nullptr)}, &depth);
+    draw_buckets(commands, flags, SP_ONLY_DENSE);
+    vkCmdEndRendering(commands);
+}
+
+void Renderer::resolve(VkCommandBuffer commands, const Frame& frame) const {
+    if (plan_.resolves.empty()) {
+        return;
+    }
+    barrier(commands);
+    transition(commands, ids_.handle, drawing, reading);
+    begin_rendering(commands, size_, std::array{attachment(frame.targets.at(0))});
+    for (const auto& [variant, first_task, end_task] : plan_.resolves) {
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines_.at(variant));
+        push(commands, layout_, SpPass{.first_task = first_task, .end_task = end_task});
+        vkCmdDraw(commands, 3, 1, 0, 0);
+    }
+    vkCmdEndRendering(commands);
+    barrier(commands);
 }
 
 void Renderer::draw_translucent(VkCommandBuffer commands, const Frame& frame, uint32_t flags) const {
@@ -152,7 +198,7 @@ void Renderer::draw_translucent(VkCommandBuffer commands, const Frame& frame, ui
     begin_rendering(commands, size_,
                     std::array{attachment(color_sum_.view, &zeros), attachment(absorbance_.view, &zeros)},
                     &depth);
-    draw_buckets(commands, flags, true);
+    draw_buckets(commands, flags, SP_TRANSLUCENT_BUCKET);
     vkCmdEndRendering(commands);
 
     change_layouts(drawing, reading);

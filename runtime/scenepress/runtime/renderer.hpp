@@ -54,15 +54,18 @@ public:
 private:
     void create_descriptors(const RenderOptions& options);
     void create_pipelines(ShaderCache& shaders, const RenderOptions& options);
-    void create_buffers();
+    void create_buffers(const RenderOptions& options);
     void write_descriptors() const;
     bool has_translucency() const { return plan_.pages > plan_.solid_pages; }
 
     void begin_frame(VkCommandBuffer commands, const Frame& frame) const;
     void cull(VkCommandBuffer commands, uint32_t flags, uint32_t pages) const;
     void build_pyramid(VkCommandBuffer commands) const;
-    void draw_buckets(VkCommandBuffer commands, uint32_t flags, bool translucent) const;
+    /// `kind` is SP_TRANSLUCENT_BUCKET, SP_ONLY_DENSE, or 0 for the rest.
+    void draw_buckets(VkCommandBuffer commands, uint32_t flags, uint32_t kind) const;
     void draw_solid(VkCommandBuffer commands, const Frame& frame, uint32_t flags, bool clear) const;
+    void identify(VkCommandBuffer commands, uint32_t flags, bool clear) const;
+    void resolve(VkCommandBuffer commands, const Frame& frame) const;
     void draw_translucent(VkCommandBuffer commands, const Frame& frame, uint32_t flags) const;
 
     const GpuScene& scene_;
@@ -77,17 +80,18 @@ private:
     Owned<VkPipelineLayout> layout_;
     std::map<Variant, Owned<VkPipeline>> pipelines_;
     std::vector<VkPipeline> bucket_pipelines_;
-    Owned<VkPipeline> cull_, compact_, reduce_, composite_;
+    std::map<const sp_cluster_type*, Owned<VkPipeline>> cullers_;
+    Owned<VkPipeline> compact_, reduce_, composite_;
 
     /// The members that do not change from frame to frame.
     SpFrame constants_{};
-    GpuBuffer frame_, draws_, buckets_, commands_, tasks_, visible_, kept_, page_counts_, counters_,
-        statistics_;
+    GpuBuffer frame_, draws_, task_draws_, buckets_, commands_, tasks_, visible_, chosen_, kept_,
+        page_counts_, counters_, statistics_;
 
     VkExtent2D size_{};
     uint32_t pyramid_levels_ = 0;
     GpuBuffer pyramid_;
-    GpuImage depth_, color_sum_, absorbance_;
+    GpuImage depth_, ids_, color_sum_, absorbance_;
 };
 
 } // namespace scenepress::runtime

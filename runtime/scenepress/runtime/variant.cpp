@@ -65,12 +65,11 @@ std::map<std::string, uint32_t> interface_macros(const Variant& variant, const R
     return macros;
 }
 
-ShaderSource geometry_shader(const Variant& variant, const RenderOptions& options) {
+/// One that includes corner.glsl.
+ShaderSource corner_shader(VkShaderStageFlagBits stage, const char* main, const Variant& variant,
+                           const RenderOptions& options) {
     const auto use = [&](const AttributeForm& attribute) { return use_of(attribute, variant); };
-    ShaderSource source = variant.form.clusters
-                              ? decoding_shader(VK_SHADER_STAGE_MESH_BIT_EXT,
-                                                variant.slot ? "swarm.mesh" : "draw.mesh", variant.form, use)
-                              : decoding_shader(VK_SHADER_STAGE_VERTEX_BIT, "draw.vert", variant.form, use);
+    ShaderSource source = decoding_shader(stage, main, variant.form, use);
     source.macros.merge(interface_macros(variant, options));
     source.macros.insert({{"SP_MORPHED", variant.morphed},
                           {"SP_CUT_OUT", variant.alpha != Alpha::opaque},
@@ -86,8 +85,29 @@ ShaderSource geometry_shader(const Variant& variant, const RenderOptions& option
     return source;
 }
 
+ShaderSource geometry_shader(const Variant& variant, const RenderOptions& options) {
+    if (variant.role == Role::resolve) {
+        return {VK_SHADER_STAGE_VERTEX_BIT, "screen.vert"};
+    }
+    if (!variant.form.clusters) {
+        return corner_shader(VK_SHADER_STAGE_VERTEX_BIT, "draw.vert", variant, options);
+    }
+    const char* main = variant.role == Role::identify ? "identify.mesh"
+                       : variant.slot                 ? "swarm.mesh"
+                                                      : "draw.mesh";
+    return corner_shader(VK_SHADER_STAGE_MESH_BIT_EXT, main, variant, options);
+}
+
 ShaderSource fragment_shader(const Variant& variant, const RenderOptions& options) {
-    ShaderSource source{VK_SHADER_STAGE_FRAGMENT_BIT, "shade.frag", interface_macros(variant, options)};
+    constexpr VkShaderStageFlagBits stage = VK_SHADER_STAGE_FRAGMENT_BIT;
+    if (variant.role == Role::identify) {
+        return {stage, "identify.frag"};
+    }
+    ShaderSource source{stage, "shade.frag", interface_macros(variant, options)};
+    if (variant.role == Role::resolve) {
+        source = corner_shader(stage, "shade.frag", variant, options);
+        source.files["fragment.glsl"] = "#include <resolve.glsl>";
+    }
     source.macros.insert({{"SP_ALPHA", static_cast<uint32_t>(variant.alpha)},
                           {"SP_ALPHA_OPAQUE", static_cast<uint32_t>(Alpha::opaque)},
                           {"SP_ALPHA_MASK", static_cast<uint32_t>(Alpha::mask)},
@@ -138,6 +158,20 @@ Variant choose_variant(const GpuPrimitive& primitive, const MaterialTraits& mate
         variant.max_vertices = std::bit_ceil(std::max(clusters.max_vertices, SP_LANES));
         variant.max_triangles = static_cast<uint32_t>(divide_up(clusters.max_triangles, 64) * 64);
     }
+    return variant;
+}
+
+Variant identifier_of(const Variant& variant) {
+    return {.role = Role::identify,
+            .form = {.clusters = variant.form.clusters, .cluster_positions = true},
+            .topology = variant.topology,
+            .max_vertices = variant.max_vertices,
+            .max_triangles = variant.max_triangles};
+}
+
+Variant resolver_of(Variant variant) {
+    variant.role = Role::resolve;
+    variant.max_vertices = variant.max_triangles = 0;
     return variant;
 }
 

@@ -80,16 +80,26 @@ SpCorner sp_mesh_corner(SpStreams streams, SpCluster cluster, uint vertex, SpVer
     return corner;
 }
 
-SpCorner sp_place(SpCorner corner, SpInstance instance) {
+SpCorner sp_place(SpCorner corner, SpInstance instance, uint flags) {
     sp_deform(corner, instance.data);
-    sp_transform(corner, instance.rows, sp_pass_has(SP_MIRRORED) ? -1.0 : 1.0);
+    sp_transform(corner, instance.rows, (flags & SP_MIRRORED) != 0u ? -1.0 : 1.0);
     return corner;
 }
 
 // A caller that uses only the position pays only for that: the compiler drops the rest.
 SpCorner sp_corner(SpStreams streams, SpCluster cluster, uint vertex, SpVertex at, SpInstance instance,
-                   uint material) {
-    return sp_place(sp_mesh_corner(streams, cluster, vertex, at, instance, material), instance);
+                   uint material, uint flags) {
+    return sp_place(sp_mesh_corner(streams, cluster, vertex, at, instance, material), instance, flags);
+}
+
+// Keeps a zero vector from becoming NaN.
+vec3 sp_unit(vec3 direction) {
+    return direction * inversesqrt(max(dot(direction, direction), 1e-37));
+}
+
+// For the view of meshlets, in which each has a colour of its own.
+uint sp_cluster_number(uint index, uint instance) {
+    return index + instance * 7919u;
 }
 
 vec4 sp_clip_position(SpCorner corner) {

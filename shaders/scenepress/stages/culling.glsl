@@ -1,13 +1,6 @@
 // Conservative tests of whether geometry can change a pixel. Depth is 1 at the near plane and 0 at the far one.
 #include "frame.glsl"
 
-SP_ARRAY(SpBoxes, SpBox, 16);
-
-// Those of a group's clusters that a bucket with these flags draws.
-uint sp_own_clusters(SpBox box, uint flags) {
-    return ((flags & SP_NO_NARROW) != 0u ? 0u : box.narrow) | ((flags & SP_NO_WIDE) != 0u ? 0u : box.wide);
-}
-
 bool sp_can_cull(SpDraw draw) {
     return sp_pass_has(SP_TEST_VIEW) && draw.reach < SP_UNBOUNDED;
 }
@@ -37,10 +30,6 @@ bool sp_outside_view(SpClipBox box) {
            SP_GREATEST(w, -, y) < 0.0 || SP_GREATEST(w, -, z) < 0.0 || SP_GREATEST(z, +, z) < 0.0;
 }
 
-vec2 sp_to_pixels(vec2 device_coordinates) {
-    return (device_coordinates * 0.5 + 0.5) * frame.size;
-}
-
 // The first and last pixels whose centers a rectangle may cover.
 vec4 sp_covered_pixels(vec2 low, vec2 high) {
     return vec4(ceil(low - (0.5 + frame.snap)), floor(high - (0.5 - frame.snap)));
@@ -65,20 +54,26 @@ bool sp_is_covered(uvec2 first, uvec2 last, float depth) {
     return depth < farthest;
 }
 
-bool sp_box_hidden(SpInstance instance, vec3 center, vec3 extent) {
-    SpClipBox box = sp_clip_box(instance, center, extent);
-    if (sp_outside_view(box)) {
-        return true;
-    }
-    // A box that reaches the near plane has no bounds on screen.
-    if (!sp_pass_has(SP_TEST_DEPTH) || !(SP_GREATEST(z, -, w) < 0.0)) {
-        return false;
-    }
+// A box that reaches the near plane has no bounds on screen.
+bool sp_can_project(SpClipBox box) {
+    return SP_GREATEST(z, -, w) < 0.0;
+}
+
+// How far, in device coordinates, the box reaches from its center's projection.
+vec3 sp_projected_reach(SpClipBox box) {
     // A point p projects (p.xyz - middle * p.w) / p.w away from the middle, and that numerator is linear.
     vec3 middle = box.center.xyz / box.center.w;
-    vec3 reach = (abs(box.x.xyz - middle * box.x.w) + abs(box.y.xyz - middle * box.y.w) +
-                  abs(box.z.xyz - middle * box.z.w)) /
-                 max(box.center.w - abs(box.x.w) - abs(box.y.w) - abs(box.z.w), 1e-30);
+    return (abs(box.x.xyz - middle * box.x.w) + abs(box.y.xyz - middle * box.y.w) + abs(box.z.xyz - middle * box.z.w)) /
+           max(box.center.w - abs(box.x.w) - abs(box.y.w) - abs(box.z.w), 1e-30);
+}
+
+// Tested against the depth pyramid.
+bool sp_is_occluded(SpClipBox box) {
+    if (!sp_can_project(box)) {
+        return false;
+    }
+    vec3 middle = box.center.xyz / box.center.w;
+    vec3 reach = sp_projected_reach(box);
     float nearest = (middle.z + reach.z) * 1.0001;
     vec4 pixels = sp_covered_pixels(sp_to_pixels(middle.xy - reach.xy), sp_to_pixels(middle.xy + reach.xy));
     pixels = vec4(max(pixels.xy, 0.0), min(pixels.zw, frame.size - 1.0));
@@ -91,4 +86,13 @@ bool sp_faces_away(SpInstance instance, SpBounds bounds) {
     vec3 to_center = bounds.center * frame.eye.w - eye;
     return bounds.cone_cutoff < 1.0 &&
            dot(to_center, bounds.cone_axis) > bounds.cone_cutoff * length(to_center) + bounds.radius * frame.eye.w;
+}
+
+bool sp_box_hidden(SpClipBox box, bool test_depth) {
+    return sp_outside_view(box) || (test_depth && sp_is_occluded(box));
+}
+
+bool sp_cluster_hidden(SpInstance instance, SpBounds bounds, SpDraw draw, uint flags, bool test_depth) {
+    return ((flags & SP_DOUBLE_SIDED) == 0u && draw.reach == 0.0 && sp_faces_away(instance, bounds)) ||
+           sp_box_hidden(sp_clip_box(instance, bounds.center, bounds.extent + draw.reach), test_depth);
 }

@@ -21,6 +21,15 @@ bool sp_pass_has(uint flag) {
     return (pass.flags & flag) != 0u;
 }
 
+// Tasks are numbered through all draws, and each bucket's start on a new page. The numbers that fill a bucket's
+// last page give instances past its last draw's.
+SpTask sp_task(uint id, out SpDraw draw) {
+    uint index = SpWords(frame.task_draws).at[id];
+    draw = SpDraws(frame.draws).at[index];
+    uint place = id - draw.first_task;
+    return SpTask(id, index, draw.first_instance + place / draw.groups, place % draw.groups);
+}
+
 uint64_t sp_instance_address(uint index, uint flags) {
     bool own = (flags & SP_APPLICATION_INSTANCES) != 0u;
     return uint64_t(SpInstanceRecord(own ? frame.application_instances : frame.instances) + index);
@@ -50,6 +59,10 @@ vec3 sp_translation(vec4 rows[3]) {
 // The inverse transpose times the determinant.
 mat3 sp_cofactors(mat3 m) {
     return mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
+}
+
+vec2 sp_to_pixels(vec2 device_coordinates) {
+    return (device_coordinates * 0.5 + 0.5) * frame.size;
 }
 
 // The counter has 64 bits, in two words: 64-bit atomics are optional.

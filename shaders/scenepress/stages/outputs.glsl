@@ -12,11 +12,6 @@ outputs[];
 #define SP_OUTPUT outputs[slot]
 #endif
 
-// Keeps a zero vector from becoming NaN.
-vec3 sp_unit(vec3 direction) {
-    return direction * inversesqrt(max(dot(direction, direction), 1e-37));
-}
-
 void sp_write_varyings(uint slot, SpCorner corner, uint instance, uint cluster) {
     SP_OUTPUT.material = corner.material;
 #if SP_INSTANCE_ID

@@ -4,6 +4,7 @@
 struct SpPayload {
     uint64_t streams;
     uint64_t instance_address;
+    uint task;
     uint instance;
     uint material;
     uint clusters[SP_LANES];

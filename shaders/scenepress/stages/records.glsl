@@ -67,12 +67,18 @@ const uint SP_INDEXED = 16u;
 const uint SP_TASK_STAGE = 32u;
 const uint SP_NO_NARROW = 64u; // such clusters are left to another bucket
 const uint SP_NO_WIDE = 128u;
+const uint SP_NO_DENSE = 256u; // tasks with few pixels for each cluster
+const uint SP_ONLY_DENSE = 512u; // which are drawn into the visibility image
 // Pass flags.
-const uint SP_REPLAY = 256u;   // draw what was visible, and test nothing
-const uint SP_REPLAYED = 512u; // what was visible has been drawn
-const uint SP_TEST_VIEW = 1024u;
-const uint SP_TEST_DEPTH = 2048u;
-const uint SP_COUNT = 4096u;
+const uint SP_REPLAY = 1024u; // draw what was visible
+const uint SP_FROZEN = 2048u;
+const uint SP_TEST_VIEW = 4096u;
+const uint SP_TEST_DEPTH = 8192u; // of what was visible, which has been drawn
+const uint SP_COUNT = 16384u;
+
+// A texel of the visibility image is two words. The first is the task's id times SP_LANES plus the cluster's place
+// in it, or SP_NONE. The second has a byte for each corner's vertex, and this flag.
+const uint SP_ID_FRONT = 0x1000000u;
 
 // The draws of one indirect call. The first four members are written by compact.comp.
 struct SpBucket {
@@ -138,13 +144,15 @@ struct SpFrame {
     vec4 light; // towards it
     vec2 size;
     float snap; // how far the rasterizer may move a vertex, in pixels
-    uint draw_count;
+    float dense_area; // VisibilityPass::max_area
     uvec4 levels[SP_PYRAMID_LEVELS]; // each one's start, width and height
     uint64_t draws;
+    uint64_t task_draws;
     uint64_t buckets;
     uint64_t commands;
     uint64_t tasks;
-    uint64_t visible;
+    uint64_t visible; // a word for each task, with a bit for each cluster
+    uint64_t chosen;  // the same for what this pass draws
     uint64_t kept;
     uint64_t page_counts;
     uint64_t pyramid;
@@ -161,6 +169,7 @@ struct SpPass {
     uint flags;
     uint bucket;
     uint first_task;
+    uint end_task;
     uint first_draw;
     uint level;
 };

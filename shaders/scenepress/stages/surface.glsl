@@ -2,14 +2,9 @@
 #extension GL_EXT_demote_to_helper_invocation : require
 #extension GL_EXT_nonuniform_qualifier : require
 
-#include "frame.glsl"
+#include "fragment.glsl"
 
-layout(location = 0) in Varyings {
-#include "varyings.glsl"
-}
-inputs;
-
-layout(set = 0, binding = 4) uniform sampler2D sp_images[];
+layout(set = 0, binding = 5) uniform sampler2D sp_images[];
 
 SP_ARRAY(SpMaterials, SpMaterial, 16);
 
@@ -38,6 +33,17 @@ vec2 sp_map_uv(SpMap map) {
     return mat2(map.matrix) * uv + map.offset;
 }
 
+mat2 sp_map_slopes(SpMap map) {
+    mat2 slopes = mat2(0.0);
+#if SP_UV_SETS > 0
+    slopes = sp_uv_slopes(0u);
+    [[unroll]] for (uint i = 1u; i < SP_UV_SETS; ++i) {
+        slopes = map.uv == i ? sp_uv_slopes(i) : slopes;
+    }
+#endif
+    return mat2(map.matrix) * slopes;
+}
+
 bool sp_has_map(uint which) {
     return SP_UV_SETS > 0 && SP_MATERIAL.maps[which].image != SP_NONE;
 }
@@ -47,7 +53,7 @@ vec4 sp_sample(uint which) {
         return vec4(1.0);
     }
     SpMap map = SP_MATERIAL.maps[which];
-    return texture(sp_images[nonuniformEXT(map.image)], sp_map_uv(map));
+    return SP_TEXTURE(sp_images[nonuniformEXT(map.image)], sp_map_uv(map), sp_map_slopes(map));
 }
 
 vec3 sp_direction(vec3 vector, vec3 otherwise) {
@@ -56,10 +62,11 @@ vec3 sp_direction(vec3 vector, vec3 otherwise) {
 }
 
 // The columns are the tangent, bitangent and normal of the front side.
-mat3 sp_tangent_frame(vec3 position, vec3 to_eye) {
-    vec3 across = dFdx(position);
-    vec3 down = dFdy(position);
-    float side = gl_FrontFacing ? 1.0 : -1.0;
+mat3 sp_tangent_frame(vec3 to_eye) {
+    mat2x3 slopes = sp_position_slopes();
+    vec3 across = slopes[0];
+    vec3 down = slopes[1];
+    float side = SP_FRONT_FACING ? 1.0 : -1.0;
 #if SP_NORMALS
     vec3 normal = sp_direction(inputs.normal, to_eye * side);
 #else
@@ -73,11 +80,9 @@ mat3 sp_tangent_frame(vec3 position, vec3 to_eye) {
         return mat3(vec3(0.0), vec3(0.0), normal);
     }
     // The directions in which u grows and v falls.
-    vec2 uv = sp_map_uv(SP_MATERIAL.maps[SP_NORMAL_MAP]);
-    vec2 uv_across = dFdx(uv);
-    vec2 uv_down = dFdy(uv);
-    float turn = sign(uv_across.x * uv_down.y - uv_across.y * uv_down.x);
-    vec3 along_u = (across * uv_down.y - down * uv_across.y) * turn;
+    mat2 uv = sp_map_slopes(SP_MATERIAL.maps[SP_NORMAL_MAP]);
+    float turn = sign(determinant(uv));
+    vec3 along_u = (across * uv[1].y - down * uv[0].y) * turn;
     vec3 tangent = sp_direction(along_u - normal * dot(normal, along_u), vec3(0.0));
     return mat3(tangent, cross(normal, tangent) * turn * side, normal);
 #endif
@@ -85,6 +90,7 @@ mat3 sp_tangent_frame(vec3 position, vec3 to_eye) {
 
 // Discards the fragment if its alpha puts it in another pass, or in none.
 SpSurface sp_surface() {
+    sp_begin_fragment();
     SpSurface surface;
     surface.base_color = SP_MATERIAL.base_color * sp_sample(SP_BASE_COLOR_MAP);
 #if SP_COLORS
@@ -99,17 +105,16 @@ SpSurface sp_surface() {
         demote;
     }
 #endif
-    vec4 position = frame.from_clip * vec4(gl_FragCoord.xy / frame.size * 2.0 - 1.0, gl_FragCoord.z, 1.0);
-    surface.position = position.xyz / position.w;
+    surface.position = sp_position();
     surface.to_eye = normalize(frame.eye.xyz - surface.position * frame.eye.w);
 
-    mat3 basis = sp_tangent_frame(surface.position, surface.to_eye);
+    mat3 basis = sp_tangent_frame(surface.to_eye);
     surface.normal = basis[2];
     if (sp_has_map(SP_NORMAL_MAP)) {
         vec3 bump = sp_sample(SP_NORMAL_MAP).xyz * 2.0 - 1.0;
         surface.normal = sp_direction(basis * vec3(bump.xy * SP_MATERIAL.normal_scale, bump.z), basis[2]);
     }
-    surface.normal *= gl_FrontFacing ? 1.0 : -1.0;
+    surface.normal *= SP_FRONT_FACING ? 1.0 : -1.0;
 
     vec4 finish = sp_sample(SP_METALLIC_ROUGHNESS_MAP);
     surface.metallic = SP_MATERIAL.metallic * finish.b;
