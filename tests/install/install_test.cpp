@@ -62,10 +62,17 @@ protected:
     fs::path prefix = root / "moved é";
 };
 
-TEST_F(Install, TheInstallPageRuns) {
-    if (!required_in_ci(fs::exists(prefix / "bin/scenepress-view"), "a build with the runtime")) {
-        GTEST_SKIP() << "built without the runtime";
+class FullInstall : public Install {
+protected:
+    void SetUp() override {
+        Install::SetUp();
+        if (!required_in_ci(fs::exists(prefix / "bin/scenepress-view"), "a build with the runtime")) {
+            GTEST_SKIP() << "built without the runtime";
+        }
     }
+};
+
+TEST_F(FullInstall, TheInstallPageRuns) {
     follow("install.md");
     const std::string linked = shell("ldd unpacked/bin/* $(find unpacked/lib/scenepress -name '*.so')");
     EXPECT_HOLDS(linked, "/unpacked/bin/../lib/libtbb.so");
@@ -84,14 +91,23 @@ TEST_F(Install, ThePipelinesPageRuns) {
     EXPECT_LT(fs::file_size(dir / "out.coarse.glb"), fs::file_size(dir / "out.glb"));
 }
 
-TEST_F(Install, ThePluginsPageRuns) {
+TEST_F(FullInstall, ThePluginsPageRuns) {
     const std::string out = follow("plugins.md");
-    for (const char* part : {"lift: 1,970 vertices moved", "flip-uv: 1,970 UVs flipped",
-                             "paint-normals: 1,970 vertices painted", "plain.glb: 3,682 triangles"}) {
+    for (const char* part :
+         {"lift: 1,970 vertices moved", "flip-uv: 1,970 UVs flipped", "paint-normals: 1,970 vertices painted",
+          "plain.glb: 3,682 triangles", "example.rgb565/1: ", " vertices decode alike"}) {
         EXPECT_HOLDS(out, part);
     }
     EXPECT_THAT(floats_of(*load_scene(dir / "cloud.glb").primitives.at(0), "POSITION"),
                 ElementsAre(0, 0, 0, 1, 2, 3));
+}
+
+TEST_F(FullInstall, TheRuntimePageRuns) {
+    follow("runtime.md");
+    EXPECT_THAT(shell("ldd engine/engine"),
+                Not(AnyOf(HasSubstr("shaderc"), HasSubstr("yaml"), HasSubstr("assimp"))));
+    shell("scenepress-view render small.glb -o same.png --size 320x240 --supersample 1; cmp same.png "
+          "engine.png");
 }
 
 TEST_F(Install, TheBuildsPageRuns) {

@@ -49,9 +49,9 @@ TEST_F(Drawing, TheComparisonNoticesLostHandedness) {
 
 TEST_F(Drawing, TheVisibilityPassShadesAsThePlainPassDoes) {
     // Its mip levels differ, so that wrong slopes of UVs show.
-    Image checks(64, 64);
+    Image checks(256, 256);
     for (size_t i = 0; i < checks.pixels.size() / 4; ++i) {
-        std::ranges::copy(std::array{(i / 4 + i / 256) % 2 == 0 ? 60 : 200, 150, 230, 255},
+        std::ranges::copy(std::array{(i / 4 + i / 1024) % 2 == 0 ? 60 : 200, 150, 230, 255},
                           &checks.pixels[4 * i]);
     }
     GltfFile file;
