@@ -48,15 +48,13 @@ private:
 
     void line(const std::string& text) { body_ += " \\\n    " + text; }
 
-    /// Unused fields get a constant width of 0, so that their code goes.
+    /// Unused fields get a constant width of 0, so that their code goes. Making the others constant too
+    /// doubles the registers of NVIDIA's mesh shaders, and slows them by a fifth.
     std::string fields(size_t index) const {
-        const AttributeForm& attribute = form_.attributes[index];
-        std::string widths = "uvec4(";
+        std::string widths = "streams.at[stream].widths * uvec4(";
         for (uint32_t i = 0; i < SP_MAX_FIELDS; ++i) {
-            widths += i < attribute.fields && attribute.widths[i] == 0
-                          ? "streams.at[stream].widths[" + std::to_string(i) + "]"
-                          : std::to_string(attribute.widths[i]);
-            widths += i + 1 < SP_MAX_FIELDS ? ", " : ")";
+            widths += std::string(i < form_.attributes[index].fields ? "1" : "0") +
+                      (i + 1 < SP_MAX_FIELDS ? ", " : ")");
         }
         if (!form_.storage) {
             return "sp_stream_fields(streams, stream, at.element, " + widths + ")";
@@ -81,7 +79,7 @@ private:
         const auto traits = [&](size_t i) {
             const AttributeForm& attribute = form_.attributes[i];
             return std::tuple(attribute.type, attribute.fields, attribute.components, attribute.floats,
-                              attribute.widths, steps_[i]);
+                              steps_[i]);
         };
         size_t end = first + 1;
         while (end < steps_.size() && !steps_[first].base && !steps_[first].is_base &&
@@ -176,35 +174,9 @@ Form form_of(const Primitive& primitive) {
                 {stream.name, &primitive.types().attribute(stream.type), layout.field_count,
                  layout.format.components,
                  stream.is_plain() && stream.buffer && layout.format.component_type == SP_FLOAT});
-            std::ranges::transform(std::span(layout.fields, layout.field_count),
-                                   form.attributes.back().widths.begin(), &sp_field::width);
         }
     }
     return form;
-}
-
-void unify(std::span<Form* const> forms) {
-    std::map<Form, std::vector<Form*>> groups;
-    for (Form* form : forms) {
-        Form key = *form;
-        for (AttributeForm& attribute : key.attributes) {
-            attribute.widths = {};
-        }
-        groups[std::move(key)].push_back(form);
-    }
-    for (const auto& [key, group] : groups) {
-        Form common = *group.front();
-        for (const Form* form : group) {
-            for (size_t i = 0; i < common.attributes.size(); ++i) {
-                auto& widths = common.attributes[i].widths;
-                std::ranges::transform(widths, form->attributes[i].widths, widths.begin(),
-                                       [](uint32_t a, uint32_t b) { return a == b ? a : 0; });
-            }
-        }
-        for (Form* form : group) {
-            *form = common;
-        }
-    }
 }
 
 std::optional<Morph> morph_of(std::string_view attribute) {

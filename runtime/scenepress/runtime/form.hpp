@@ -1,11 +1,9 @@
-// What a primitive's shaders depend on, and the GLSL that reads it. Strides and parameters are not part of
-// it: shaders find those in the primitive's records.
+// What a primitive's shaders depend on, and the GLSL that reads it. Widths, strides and parameters are not
+// part of it: shaders find those in the primitive's records.
 #pragma once
 
 #include "scenepress/runtime/shader_cache.hpp"
 #include "scenepress/scene/primitive.hpp"
-
-#include <array>
 
 namespace scenepress::runtime {
 
@@ -16,13 +14,10 @@ struct AttributeForm {
     uint32_t components = 0;
     /// Plain floats in a buffer of their own.
     bool floats = false;
-    /// Constant widths make decoders much shorter. A width of 0 is read from the record.
-    std::array<uint32_t, SP_MAX_FIELDS> widths{};
 
     /// By id, not by address, so that drawing order is the same in every run.
     auto key() const {
-        return std::tuple(std::string_view(name), std::string_view(type->id), fields, components, floats,
-                          widths);
+        return std::tuple(std::string_view(name), std::string_view(type->id), fields, components, floats);
     }
     std::strong_ordering operator<=>(const AttributeForm& other) const { return key() <=> other.key(); }
     bool operator==(const AttributeForm& other) const { return key() == other.key(); }
@@ -42,9 +37,6 @@ struct Form {
 
 /// Throws an Error that names a type which the primitive's registry lacks.
 Form form_of(const Primitive& primitive);
-
-/// Forgets the widths by which otherwise equal forms differ, so that they share their shaders.
-void unify(std::span<Form* const> forms);
 
 /// An attribute of a morph target that the runtime applies. The members are those of SpStream.
 struct Morph {

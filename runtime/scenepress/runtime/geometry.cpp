@@ -143,9 +143,6 @@ Geometry upload_geometry(Uploader& uploader, std::span<const std::shared_ptr<con
     std::vector<std::vector<Buffer>> buffers(primitives.size());
     parallel_each(primitives.size(),
                   [&](size_t i) { buffers[i] = describe(*primitives[i], geometry.primitives[i]); });
-    std::vector<Form*> forms(primitives.size());
-    std::ranges::transform(geometry.primitives, forms.begin(), [](GpuPrimitive& each) { return &each.form; });
-    unify(forms);
 
     std::map<std::pair<const std::byte*, size_t>, size_t> ranges;
     for (const std::vector<Buffer>& own : buffers) {
