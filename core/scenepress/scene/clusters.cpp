@@ -37,7 +37,8 @@ Buffer read_cluster_headers(const Primitive& primitive) {
 }
 
 ClusterPlace for_each_cluster(const Primitive& primitive,
-                              const std::function<void(const sp_cluster&, const ClusterPlace&)>& visit) {
+                              const std::function<void(const sp_cluster&, const ClusterPlace&)>& visit,
+                              ClusterDetail detail) {
     const Stream& stream = primitive.get(SP_CLUSTERS);
     const sp_cluster_type& type = primitive.types().cluster(stream.type);
 
@@ -56,8 +57,12 @@ ClusterPlace for_each_cluster(const Primitive& primitive,
         sp_cluster cluster{};
         for (ClusterPlace place = task_starts[begin / clusters_per_task]; place.index < end;
              advance(place, cluster.header)) {
-            type.decode(&stream.params, bytes_of(stream.buffer), static_cast<uint32_t>(place.index),
-                        &cluster);
+            const auto index = static_cast<uint32_t>(place.index);
+            if (detail == ClusterDetail::all) {
+                type.decode(&stream.params, bytes_of(stream.buffer), index, &cluster);
+            } else {
+                type.header(&stream.params, bytes_of(stream.buffer), index, &cluster.header);
+            }
             visit(cluster, place);
         }
     });
@@ -68,7 +73,8 @@ PackedAttributes::PackedAttributes(const Primitive& primitive)
     : storage_(primitive.get(SP_PACKED)), type_(primitive.types().storage(storage_.type)) {
     for (const Stream& stream : primitive.streams()) {
         if (stream.is_attribute()) {
-            members_.push_back({&stream, primitive.layout(stream)});
+            members_.push_back(
+                {&stream, primitive.layout(stream), primitive.types().attribute(stream.type).validate});
         }
     }
 }

@@ -16,10 +16,13 @@ struct ClusterPlace {
     uint64_t first_triangle = 0;
 };
 
+enum class ClusterDetail { header, all };
+
 /// Decodes each cluster, which must have passed its type's validator, on the pool. Returns the place past the
 /// last.
 ClusterPlace for_each_cluster(const Primitive& primitive,
-                              const std::function<void(const sp_cluster&, const ClusterPlace&)>& visit);
+                              const std::function<void(const sp_cluster&, const ClusterPlace&)>& visit,
+                              ClusterDetail detail = ClusterDetail::all);
 
 /// Reads a packed primitive's attributes for one cluster at a time.
 class PackedAttributes {
@@ -29,6 +32,7 @@ public:
     struct Member {
         const Stream* stream;
         sp_layout layout;
+        decltype(sp_attribute_type::validate) validate;
     };
 
     const std::vector<Member>& members() const { return members_; }

@@ -106,16 +106,14 @@ void check_cluster_bytes(const Primitive& primitive, const sp_cluster_layout& la
     });
 }
 
-void check_record(const Primitive& primitive, const PackedAttributes& packed, const sp_cluster& cluster) {
+void check_record(const PackedAttributes& packed, const sp_cluster& cluster) {
     uint32_t cursor = 0;
     uint32_t fields[SP_MAX_CLUSTER_VERTICES][4];
     for (size_t i = 0; i < packed.members().size(); ++i) {
-        const Stream& stream = *packed.members()[i].stream;
-        const auto validator =
-            stream.is_plain() ? nullptr : primitive.types().attribute(stream.type).validate;
+        const auto& [stream, layout, validator] = packed.members()[i];
         packed.read(cluster, i, cursor, validator ? fields : nullptr);
         if (validator) {
-            check(validator(&stream.params, fields, cluster.header.vertex_count));
+            check(validator(&stream->params, fields, cluster.header.vertex_count));
         }
     }
 }
@@ -140,17 +138,23 @@ void check_clusters(const Primitive& primitive, const sp_cluster_layout& layout)
         packed.emplace(primitive);
     }
     const bool has_attributes = std::ranges::any_of(primitive.streams(), &Stream::is_attribute);
+    // A record's size is known from the header alone, so most files load with no cluster decoded.
+    const bool needs_vertices =
+        packed ? std::ranges::any_of(packed->members(),
+                                     [](const auto& member) { return member.validate != nullptr; })
+               : has_attributes;
+    const auto check_one = [&](const sp_cluster& cluster, const ClusterPlace& place) {
+        located([&] { return "cluster " + to_string(place.index); },
+                [&] {
+                    if (packed) {
+                        check_record(*packed, cluster);
+                    } else if (has_attributes) {
+                        check_elements(cluster, place, layout);
+                    }
+                });
+    };
     const ClusterPlace total =
-        for_each_cluster(primitive, [&](const sp_cluster& cluster, const ClusterPlace& place) {
-            located([&] { return "cluster " + to_string(place.index); },
-                    [&] {
-                        if (packed) {
-                            check_record(primitive, *packed, cluster);
-                        } else if (has_attributes) {
-                            check_elements(cluster, place, layout);
-                        }
-                    });
-        });
+        for_each_cluster(primitive, check_one, needs_vertices ? ClusterDetail::all : ClusterDetail::header);
     if (total.first_triangle != layout.triangles ||
         (layout.has_positions && total.first_vertex != layout.vertices)) {
         throw Error("the clusters do not add up to the " + to_string(layout.triangles) + " triangles and " +

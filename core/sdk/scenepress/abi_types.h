@@ -126,8 +126,8 @@ typedef struct sp_storage_type {
     const char* glsl;
     const char* glsl_name;
     /* Reads the attribute at `*cursor` and moves on to the next; the first is at 0. `fields` takes one row
-     * per vertex, or is NULL to skip. Safe on untrusted bytes: it fails wherever the GLSL decoder would leave
-     * them. */
+     * per vertex, or is NULL to skip, and then only the cluster's header may be read. Safe on untrusted
+     * bytes: it fails wherever the GLSL decoder would leave them. */
     sp_status (*read)(const sp_params* params, sp_bytes bytes, const sp_cluster* cluster,
                       const sp_layout* layout, uint32_t* cursor, uint32_t (*fields)[4]);
 } sp_storage_type;
