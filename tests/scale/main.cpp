@@ -15,10 +15,10 @@ using namespace scale;
 using namespace scenepress::test;
 namespace fs = std::filesystem;
 
-/// A quick command runs three times, and the fastest counts.
+/// The fastest of three runs.
 Cost best_cost(const std::vector<std::string>& arguments) {
     Cost cost = measure_cli(arguments);
-    for (int run = 1; run < 3 && cost.seconds < 0.5; ++run) {
+    for (int run = 1; run < 3; ++run) {
         cost = std::ranges::min(cost, measure_cli(arguments), {}, &Cost::seconds);
     }
     return cost;
