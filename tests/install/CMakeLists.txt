@@ -1,6 +1,7 @@
 scenepress_add_tests(install)
 target_compile_definitions(install-tests PRIVATE
-    CMAKE="${CMAKE_COMMAND}" CC="${CMAKE_C_COMPILER}" CXX="${CMAKE_CXX_COMPILER}" LIBRARIES="${CMAKE_PREFIX_PATH}")
+    CMAKE="${CMAKE_COMMAND}" CC="${CMAKE_C_COMPILER}" CXX="${CMAKE_CXX_COMPILER}" CXXFLAGS="${CMAKE_CXX_FLAGS}"
+    LIBRARIES="${CMAKE_PREFIX_PATH}")
 
 # The tests build these against an install. This target only gives the linter their compile commands.
 file(GLOB examples CONFIGURE_DEPENDS

@@ -4,6 +4,7 @@
 #include "support/hills.hpp"
 #include "support/run.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <gmock/gmock.h>
 
 #include <sstream>
@@ -27,9 +28,10 @@ protected:
     std::string shell(const std::string& script) const {
         const Outcome outcome = run_program(
             {"env", "PREFIX=" + prefix.string(), std::string("CC=") + CC, std::string("CXX=") + CXX,
-             "CMAKE_GENERATOR=Ninja", "SOURCE=" + source_dir().string(),
-             std::string("LIBRARIES=") + LIBRARIES, "SCENEPRESS_CACHE=" + (root / "cache").string(), "bash",
-             "-euc", "exec 2>&1; PATH=\"$PREFIX/bin:$PATH\"\n" + script},
+             std::string("CXXFLAGS=") + CXXFLAGS, "BUILD=" + build_dir().string(), "CMAKE_GENERATOR=Ninja",
+             "SOURCE=" + source_dir().string(), std::string("LIBRARIES=") + LIBRARIES,
+             "SCENEPRESS_CACHE=" + (root / "cache").string(), "bash", "-euc",
+             "exec 2>&1; PATH=\"$PREFIX/bin:$PATH\"\n" + script},
             dir.path());
         EXPECT_EQ(outcome.status, 0) << script << '\n' << outcome.out;
         return outcome.out;
@@ -54,7 +56,7 @@ protected:
             }
         }
         EXPECT_NE(script, "");
-        return shell(script);
+        return shell(boost::replace_all_copy(script, "$SOURCE/build", "$BUILD"));
     }
 
     TempDir root;
