@@ -4,9 +4,11 @@
 
 #include "scenepress/gltf/gltf.hpp"
 #include "scenepress/graph/stopwatch.hpp"
+#include "scenepress/io/utf8.hpp"
 #include "scenepress/runtime/canvas.hpp"
 #include "scenepress/runtime/expansion.hpp"
 #include "scenepress/runtime/timer.hpp"
+#include "scenepress/scene/error.hpp"
 
 #include <boost/json/serialize.hpp>
 #include <glm/trigonometric.hpp>
@@ -78,6 +80,9 @@ public:
         InputFiles files(arguments.files[0]);
         scene_ = read_gltf(files, session_.registry.types());
         const GpuScene scene = upload(scene_);
+        if (scene.triangle_count() == 0) {
+            throw Error(to_text(arguments.files[0]) + ": there are no triangles to time");
+        }
         box_ = scene.box();
         triangles_ = scene.triangle_count() * arguments.copies;
         if (arguments.copies > 1) {
@@ -170,8 +175,9 @@ private:
             canvas_.draw(renderer, frame);
             frame.count_triangles = true;
             canvas_.draw(renderer, frame);
-            result.kept += renderer.statistics().triangles / checkpoints;
+            result.kept += renderer.statistics().triangles;
         }
+        result.kept /= checkpoints;
         for (uint32_t i = 0; i < frames; ++i) {
             Frame frame = frame_at(scene, static_cast<double>(i) / frames);
             frame.culling = culling;

@@ -2,6 +2,7 @@
 #include "gpu_test.hpp"
 #include "props.hpp"
 
+#include <glm/ext/matrix_transform.hpp>
 #include <glm/gtc/color_space.hpp>
 
 namespace scenepress::test {
@@ -109,6 +110,76 @@ TEST_F(Drawing, ADecalShowsOnTheSurfaceThatItWasRoundedInto) {
     for (const double place : {-0.3, -0.1, 0.1, 0.3}) {
         expect_color(image, place, place, {1, 0, 0});
     }
+}
+
+TEST_F(Drawing, AMaskedWallHidesNothingThatIsJustBeforeIt) {
+    GltfFile file;
+    place(file, square(20, 0), unlit(R"("baseColorFactor": [0, 0, 1, 1])", R"("alphaMode": "MASK")"));
+    place(file, square(10, 0.002F), unlit(R"("baseColorFactor": [1, 0, 0, 1])"));
+    expect_color(picture(upload(read(file)), Camera{.eye = {0, 0, 100}}.view(4.0 / 3)), 0, 0, {1, 0, 0});
+}
+
+TEST_F(Drawing, ViewsMayHaveOtherAxesOrBeMirrored) {
+    GltfFile file;
+    Mesh flat = ball(24);
+    flat.attributes.erase("NORMAL");
+    flat.attributes.erase("TANGENT");
+    file.place(ball(24));
+    file.place(flat, R"("translation": [1, 1, 0])");
+    const GpuScene scene = upload(compressed(read(file)));
+    const RenderOptions normals{.view = DebugView::normals};
+    for (const View& view : {head_on, view_of(scene.box())}) {
+        const glm::dmat4 turn = glm::scale(glm::dmat4(1), {1, -1, -1});
+        EXPECT_GT(
+            psnr(picture(scene, view), picture(scene, {turn * view.world_to_view, view.projection * turn})),
+            same);
+
+        Image mirrored = picture(
+            scene, {glm::scale(glm::dmat4(1), {1, -1, 1}) * view.world_to_view, view.projection}, normals);
+        const std::span pixels(mirrored.pixels);
+        const size_t row = size_t{size.width} * 4;
+        for (size_t y = 0; y < size.height / 2; ++y) {
+            std::ranges::swap_ranges(pixels.subspan(y * row, row),
+                                     pixels.subspan((size.height - 1 - y) * row, row));
+        }
+        EXPECT_GT(psnr(picture(scene, view, normals), mirrored), different);
+    }
+}
+
+TEST_F(Drawing, ACamerasWholeWidthIsShown) {
+    GltfFile file;
+    place(file, square(0.5F, 0), unlit(R"("baseColorFactor": [1, 0, 0, 1])"),
+          R"("translation": [3.5, 0, 0])");
+    file.add("/cameras",
+             R"({"type": "orthographic", "orthographic": {"xmag": 4, "ymag": 1, "znear": 1, "zfar": 9}})");
+    file.add("/scenes/0/nodes", to_string(file.add("/nodes", R"({"camera": 0, "translation": [0, 0, 5]})")));
+    const GpuScene scene = upload(read(file));
+    expect_color(picture(scene, scene_camera(scene.document(), scene.pose().worlds, 0).view(4.0 / 3)),
+                 3.5 / 3, 0, {1, 0, 0});
+}
+
+TEST_F(Drawing, PointsWithoutNormalsAreUnlit) {
+    GltfFile file;
+    file.place(square(0.5F, 0));
+    file.set("/meshes/0/primitives/0/mode", "0");
+    const Image image = picture(upload(read(file)), head_on);
+    EXPECT_THAT(std::span(image.pixels), testing::Contains(255).Times(testing::Gt(size.width * size.height)));
+}
+
+TEST_F(Drawing, DepthAloneCanBeDrawnAndIncompleteFramesAreRefused) {
+    GltfFile file;
+    add_texture(file, one_texel({255, 255, 255, 255}));
+    place(file, square(1, 0), unlit(R"("baseColorTexture": {"index": 0})"));
+    place(file, square(1, 1), unlit(R"("baseColorFactor": [1, 0, 0, 0.25])", R"("alphaMode": "BLEND")"));
+    const GpuScene scene = upload(compressed(read(file)));
+    const Renderer shadow(scene, *shaders, size, {.color_formats = {}, .visibility = {1e9, 0}});
+    run_now(scene.gpu(), [&](VkCommandBuffer commands) {
+        shadow.record(commands, {.view = head_on, .count_triangles = true});
+    });
+    EXPECT_EQ(shadow.statistics().triangles, 2);
+
+    EXPECT_ERROR(Canvas(scene.gpu(), size).draw(shadow, {}), "Frame::targets");
+    EXPECT_ERROR(picture(scene, head_on, {.instances = {{.count = 1}}}), "Frame::instances");
 }
 
 TEST_F(Drawing, DebugViewsShowNormalsAndHandedness) {

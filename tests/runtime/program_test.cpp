@@ -79,6 +79,7 @@ TEST_F(Program, BadInputIsRefusedByName) {
 
     expect_refusal({"render", "damaged.glb", "-o", "out.png"}, 1, "damaged.glb: mesh \"mesh1\", primitive 0");
     expect_refusal({"render", "newer.glb", "-o", "out.png"}, 1, "scenepress.dgf/9");
+    expect_refusal({"render", "scan.stl", "-o", "out.png"}, 1, "scan.stl: only .glb and .gltf");
     expect_refusal({"render", "absent.glb", "-o", "out.png"}, 1, "absent.glb");
     expect_refusal({"render", "small.glb", "-o", "out.png", "--device", "abacus"}, 1,
                    "no usable Vulkan device");

@@ -12,7 +12,8 @@ using namespace lookup;
 
 View Camera::view(double aspect) const {
     glm::dmat4 projection(0);
-    const double zoom = 1 / (half_height != 0 ? half_height : std::tan(field_of_view / 2));
+    const double zoom = (aspect < least_aspect ? aspect / least_aspect : 1) /
+                        (half_height != 0 ? half_height : std::tan(field_of_view / 2));
     projection[0][0] = zoom / aspect;
     projection[1][1] = -zoom;
     if (half_height != 0) {
@@ -68,6 +69,9 @@ Camera scene_camera(const Document& document, std::span<const glm::dmat4> worlds
     const auto& lens = member(description, orthographic ? "orthographic" : "perspective");
     camera.field_of_view = number(member(lens, "yfov"), camera.field_of_view);
     camera.half_height = number(member(lens, "ymag"), 0);
+    camera.least_aspect = camera.half_height != 0
+                              ? std::abs(number(member(lens, "xmag"), 0) / camera.half_height)
+                              : number(member(lens, "aspectRatio"), 0);
     camera.near_plane = number(member(lens, "znear"), camera.near_plane);
     if (camera.half_height != 0 || member(lens, "zfar").is_number()) {
         camera.far_plane = number(member(lens, "zfar"), 1e6);

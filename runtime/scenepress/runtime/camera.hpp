@@ -28,6 +28,8 @@ struct Camera {
     double near_plane = 0.01;
     /// An orthographic camera must have one.
     std::optional<double> far_plane;
+    /// A narrower picture shows more above and below, so that none of this width is lost.
+    double least_aspect = 0;
 
     View view(double aspect) const;
 };

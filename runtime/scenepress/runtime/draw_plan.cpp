@@ -104,6 +104,9 @@ private:
         const Entry entry = entry_for(index, variant, instances);
         const bool indexed = !primitive.form.clusters;
         for (const Alpha alpha : passes_of(material)) {
+            if (alpha == Alpha::translucent && options_.color_formats.empty()) {
+                continue;
+            }
             variant.alpha = alpha;
             const uint32_t flags = (material.double_sided ? SP_DOUBLE_SIDED : 0) |
                                    (alpha == Alpha::translucent ? SP_TRANSLUCENT_BUCKET : 0) |
@@ -122,8 +125,9 @@ private:
         const Variant& variant = candidate.variant;
         // A normal alone is as quick to decode for each vertex.
         const bool is_costly = variant.colors || !variant.uv_sets.empty();
-        return is_costly && options_.fragment_glsl.empty() && variant.alpha == Alpha::opaque &&
-               variant.form.cluster_positions && variant.has_task_stage() && candidate.entry.draw.reach == 0;
+        return is_costly && options_.fragment_glsl.empty() && !options_.color_formats.empty() &&
+               variant.alpha == Alpha::opaque && variant.form.cluster_positions && variant.has_task_stage() &&
+               candidate.entry.draw.reach == 0;
     }
 
     void sort_candidates() {

@@ -16,6 +16,10 @@ namespace {
 
 GpuScene load(const Gpu& gpu, ShaderCache& shaders, const TypeRegistry& types,
               const std::filesystem::path& file) {
+    if (const std::string extension = lower_case(to_text(file.extension()));
+        extension != ".glb" && extension != ".gltf") {
+        throw Error(to_text(file) + ": only .glb and .gltf files are drawn; `scenepress compress` makes one");
+    }
     InputFiles files(file);
     const Scene scene = read_gltf(files, types);
     return located([&] { return to_text(file); }, [&] { return GpuScene(gpu, shaders, types, scene); });

@@ -32,7 +32,8 @@ struct VisibilityPass {
 };
 
 struct RenderOptions {
-    /// Of the attachments that frames are drawn to. Translucent surfaces go to the first alone.
+    /// Of the attachments that frames are drawn to. Translucent surfaces go to the first alone. With none,
+    /// only depth is drawn.
     std::vector<VkFormat> color_formats{VK_FORMAT_R8G8B8A8_SRGB};
     DebugView view = DebugView::shaded;
     /// Replaces shade.frag, which shows how to write one. It also gets `inputs.instance`.

@@ -4,9 +4,11 @@
 #include "scenepress/runtime/renderer.hpp"
 
 #include "scenepress/runtime/pipeline.hpp"
+#include "scenepress/scene/error.hpp"
 
 #include <glm/ext/matrix_transform.hpp>
 
+#include <algorithm>
 #include <cstring>
 
 namespace scenepress::runtime {
@@ -16,25 +18,37 @@ constexpr VkImageLayout drawing = VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL;
 constexpr VkImageLayout reading = VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL;
 constexpr VkClearValue zeros{};
 
+/// Reverses the winding of all that it shows.
+bool is_mirrored(const View& view) {
+    return glm::determinant(view.projection) * glm::determinant(view.world_to_view) > 0;
+}
+
+/// Directions come from clip space, as an engine's view space may have any axes.
 void set_view(SpFrame& constants, const View& view) {
-    const glm::dmat4 to_world = glm::inverse(view.world_to_view);
-    const glm::dvec3 eye = to_world[3];
-    const glm::vec3 origin = eye;
+    const glm::vec3 origin = glm::inverse(view.world_to_view)[3];
     const glm::dmat4 to_clip = view.projection * glm::translate(view.world_to_view, glm::dvec3(origin));
-    const bool orthographic = view.projection[2][3] == 0;
+    const glm::dmat4 from_clip = glm::inverse(to_clip);
+    const glm::dvec3 depth_slope(to_clip[0].w, to_clip[1].w, to_clip[2].w);
+    const bool orthographic = depth_slope == glm::dvec3(0);
+    const glm::dvec3 right = glm::normalize(glm::dvec3(from_clip[0]));
+    const glm::dvec3 up = -glm::normalize(glm::dvec3(from_clip[1]));
+    const glm::dvec3 back = glm::normalize(orthographic ? glm::dvec3(from_clip[2]) : -depth_slope);
     constants.to_clip = to_clip;
-    constants.from_clip = glm::inverse(to_clip);
+    constants.from_clip = from_clip;
     constants.origin = {origin, 0};
-    constants.eye = orthographic ? glm::normalize(to_world[2]) : glm::dvec4(eye - glm::dvec3(origin), 1);
+    constants.eye = orthographic ? glm::dvec4(back, 0) : from_clip[2] / from_clip[2].w;
+    constants.parity = is_mirrored(view) ? -1 : 1;
     // From above the viewer's left shoulder.
-    constants.light = glm::normalize(to_world * glm::dvec4(-0.5, 0.35, 0.6, 0) + glm::dvec4(0, 0.4, 0, 0));
+    constants.light = {glm::normalize(0.35 * up + 0.6 * back - 0.5 * right + glm::dvec3(0, 0.4, 0)), 0};
 }
 
 } // namespace
 
 void Renderer::record(VkCommandBuffer commands, const Frame& frame) const {
+    check_frame(frame);
     const Culling& culling = frame.culling;
-    uint32_t flags = frame.count_triangles ? SP_COUNT : 0;
+    uint32_t flags =
+        (frame.count_triangles ? SP_COUNT : 0) | (is_mirrored(frame.view) ? SP_MIRRORED_VIEW : 0);
     const bool two_passes = culling.view && culling.occlusion && !culling.frozen;
     flags |= (culling.frozen ? SP_FROZEN | SP_REPLAY : 0) | (culling.view ? SP_TEST_VIEW : 0);
     const uint32_t first_flags = two_passes ? flags | SP_REPLAY : flags;
@@ -68,6 +82,16 @@ SpStatistics Renderer::statistics() const {
     SpStatistics statistics{};
     std::memcpy(&statistics, statistics_.mapped, sizeof(statistics));
     return statistics;
+}
+
+void Renderer::check_frame(const Frame& frame) const {
+    if (frame.targets.size() != target_count_) {
+        throw Error("Frame::targets must have one image for each of RenderOptions::color_formats");
+    }
+    const auto needs_instances = [](const Bucket& bucket) { return bucket.flags & SP_APPLICATION_INSTANCES; };
+    if (frame.instances == 0 && std::ranges::any_of(plan_.buckets, needs_instances)) {
+        throw Error("Frame::instances must give the records that RenderOptions::instances counts");
+    }
 }
 
 void Renderer::begin_frame(VkCommandBuffer commands, const Frame& frame) const {
@@ -125,8 +149,8 @@ void Renderer::draw_buckets(VkCommandBuffer commands, uint32_t flags, uint32_t k
         vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, bucket_pipelines_[i]);
         vkCmdSetCullMode(commands,
                          bucket.flags & SP_DOUBLE_SIDED ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
-        vkCmdSetFrontFace(commands, bucket.flags & SP_MIRRORED ? VK_FRONT_FACE_CLOCKWISE
-                                                               : VK_FRONT_FACE_COUNTER_CLOCKWISE);
+        const bool clockwise = !(bucket.flags & SP_MIRRORED) != !(flags & SP_MIRRORED_VIEW);
+        vkCmdSetFrontFace(commands, clockwise ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE);
         push(commands, layout_,
              SpPass{.flags = flags | bucket.flags,
                     .bucket = i,

@@ -5,7 +5,7 @@
 
 namespace scenepress::runtime {
 
-/// No setting but `frozen` changes the picture.
+/// No setting but `frozen` changes the picture, except for which of two surfaces at one depth shows.
 struct Culling {
     /// Instances and clusters that are outside the view, and clusters that face away.
     bool view = true;
@@ -58,6 +58,7 @@ private:
     void write_descriptors() const;
     bool has_translucency() const { return plan_.pages > plan_.solid_pages; }
 
+    void check_frame(const Frame& frame) const;
     void begin_frame(VkCommandBuffer commands, const Frame& frame) const;
     void cull(VkCommandBuffer commands, uint32_t flags, uint32_t pages) const;
     void build_pyramid(VkCommandBuffer commands) const;
@@ -71,6 +72,7 @@ private:
     const GpuScene& scene_;
     Gpu gpu_;
     DrawPlan plan_;
+    size_t target_count_;
     PFN_vkCmdDrawMeshTasksIndirectEXT draw_mesh_tasks_;
 
     Owned<VkSampler> sampler_;

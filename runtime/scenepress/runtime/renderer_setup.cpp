@@ -44,6 +44,7 @@ GraphicsState state_for(const Variant& variant, const RenderOptions& options) {
 
 Renderer::Renderer(const GpuScene& scene, ShaderCache& shaders, VkExtent2D size, const RenderOptions& options)
     : scene_(scene), gpu_(scene.gpu()), plan_(plan_draws(scene, options)),
+      target_count_(options.color_formats.size()),
       draw_mesh_tasks_(reinterpret_cast<PFN_vkCmdDrawMeshTasksIndirectEXT>(
           vkGetDeviceProcAddr(gpu_.device, "vkCmdDrawMeshTasksIndirectEXT"))) {
     create_descriptors(options);

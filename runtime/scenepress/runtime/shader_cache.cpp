@@ -121,7 +121,8 @@ std::vector<uint32_t> ShaderCache::find_or_compile(const ShaderSource& source, c
     }
     if (!compiler_) {
         throw Error(to_text(folder_ / name) + ": this form of " + source.main +
-                    " was not built ahead of time; run `scenepress-view shaders` on the scene");
+                    " was not built ahead of time; run `scenepress-view shaders` on the scene, once for each "
+                    "`--view` that you show");
     }
     words = located([&] { return source.main; }, [&] { return compiler_(source.stage, glsl); });
     try {

@@ -108,7 +108,9 @@ ShaderSource fragment_shader(const Variant& variant, const RenderOptions& option
         source = corner_shader(stage, "shade.frag", variant, options);
         source.files["fragment.glsl"] = "#include <resolve.glsl>";
     }
-    source.macros.insert({{"SP_ALPHA", static_cast<uint32_t>(variant.alpha)},
+    source.macros.insert({{"SP_TRIANGLES", variant.topology == VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
+                          {"SP_DEPTH_ONLY", options.color_formats.empty()},
+                          {"SP_ALPHA", static_cast<uint32_t>(variant.alpha)},
                           {"SP_ALPHA_OPAQUE", static_cast<uint32_t>(Alpha::opaque)},
                           {"SP_ALPHA_MASK", static_cast<uint32_t>(Alpha::mask)},
                           {"SP_ALPHA_SOLID", static_cast<uint32_t>(Alpha::solid)},

@@ -105,8 +105,9 @@ uint sp_cluster_number(uint index, uint instance) {
 vec4 sp_clip_position(SpCorner corner) {
     vec4 clip = frame.to_clip * vec4(corner.position, 1.0);
 #if SP_CUT_OUT
-    // Decals lie just over other surfaces, and rounding can put both in one plane. This is within culling's margin.
-    clip.z *= 1.0 + 4e-5 * frame.eye.w;
+    // Decals lie just over other surfaces, and rounding can put both in one plane. This is about the
+    // rasterizer's own error on a slope, and within culling's margin.
+    clip.z *= 1.0 + 2e-6 * frame.eye.w;
 #endif
     return clip;
 }

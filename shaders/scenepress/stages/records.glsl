@@ -75,6 +75,7 @@ const uint SP_FROZEN = 2048u;
 const uint SP_TEST_VIEW = 4096u;
 const uint SP_TEST_DEPTH = 8192u; // of what was visible, which has been drawn
 const uint SP_COUNT = 16384u;
+const uint SP_MIRRORED_VIEW = 32768u;
 
 // A texel of the visibility image is two words. The first is the task's id times SP_LANES plus the cluster's place
 // in it, or SP_NONE. The second has a byte for each corner's vertex, and this flag.
@@ -144,6 +145,7 @@ struct SpFrame {
     vec4 light; // towards it
     vec2 size;
     float snap; // how far the rasterizer may move a vertex, in pixels
+    float parity; // -1 for a mirrored view, such as a reflection's
     float dense_area; // VisibilityPass::max_area
     uvec4 levels[SP_PYRAMID_LEVELS]; // each one's start, width and height
     uint64_t draws;

@@ -57,6 +57,8 @@ vec3 view(SpSurface surface) {
 #elif SP_VIEW == SP_VIEW_UV && SP_UV_SETS > 0
     vec2 cell = floor(inputs.uv[0] * 16.0);
     return shown_as_is(vec3(fract(cell / 16.0) * 0.7 + 0.3, 0.6)) * (0.35 + 0.65 * mod(cell.x + cell.y, 2.0)) * facing;
+#elif SP_VIEW == SP_VIEW_SHADED && !SP_TRIANGLES && !SP_NORMALS
+    return surface.base_color.rgb + surface.emissive;
 #elif SP_VIEW == SP_VIEW_SHADED
     return surface.unlit ? surface.base_color.rgb : tone_map(lit(surface));
 #else

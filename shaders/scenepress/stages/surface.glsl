@@ -66,11 +66,11 @@ mat3 sp_tangent_frame(vec3 to_eye) {
     mat2x3 slopes = sp_position_slopes();
     vec3 across = slopes[0];
     vec3 down = slopes[1];
-    float side = SP_FRONT_FACING ? 1.0 : -1.0;
+    float side = (SP_FRONT_FACING ? 1.0 : -1.0) * frame.parity;
 #if SP_NORMALS
-    vec3 normal = sp_direction(inputs.normal, to_eye * side);
+    vec3 normal = sp_direction(inputs.normal, to_eye * side * frame.parity);
 #else
-    vec3 normal = sp_direction(cross(down, across), to_eye) * side;
+    vec3 normal = sp_direction(cross(down, across), to_eye * frame.parity) * side;
 #endif
 #if SP_TANGENTS
     vec3 tangent = sp_direction(inputs.tangent.xyz - normal * dot(normal, inputs.tangent.xyz), vec3(0.0));
@@ -125,7 +125,9 @@ SpSurface sp_surface() {
     return surface;
 }
 
+#if !SP_DEPTH_ONLY
 layout(location = 0) out vec4 sp_color;
+#endif
 #if SP_ALPHA == SP_ALPHA_TRANSLUCENT
 layout(location = 1) out vec4 sp_absorbance;
 #endif
@@ -136,7 +138,7 @@ void sp_write(vec3 color, float alpha) {
     alpha = clamp(alpha, 0.0, SP_SOLID_ALPHA);
     sp_color = vec4(color * alpha, alpha);
     sp_absorbance = vec4(-log2(1.0 - alpha));
-#else
+#elif !SP_DEPTH_ONLY
     sp_color = vec4(color, 1.0);
 #endif
 }
