@@ -29,9 +29,9 @@ int measure(const std::string& name, std::string_view yaml, std::vector<std::str
 
 int verify(const Arguments& arguments) {
     return measure("verify",
-                   "nodes: [{use: import, id: compressed}, {use: import, id: original},"
-                   " {use: verify, from: [compressed, original]}]",
-                   {"original.path=" + escape_braces(arguments.inputs.at(0)),
+                   "nodes: [{use: import, id: compressed}, {use: import, id: import},"
+                   " {use: verify, from: [compressed, import]}]",
+                   {"import.path=" + escape_braces(arguments.inputs.at(0)),
                     "compressed.path=" + escape_braces(arguments.inputs.at(1))},
                    arguments);
 }

@@ -36,6 +36,10 @@ std::vector<RunPaths> list_jobs(const Arguments& arguments, const Registry& regi
     return list_batch(inputs, output, registry);
 }
 
+UsageError already_taken(const std::string& name) {
+    return UsageError(name + ": the run already reads or writes this file");
+}
+
 /// Refuses, before any work, a report or depfile that could not be written or would replace a scene.
 void check_side_files(const Arguments& arguments, const Plan& plan, std::span<const RunPaths> jobs) {
     std::vector<fs::path> taken = output_paths(plan, jobs);
@@ -49,14 +53,28 @@ void check_side_files(const Arguments& arguments, const Plan& plan, std::span<co
         }
         const fs::path file = real_path(to_path(name));
         if (std::ranges::count(taken, file) > 0) {
-            throw UsageError(name + ": the run already reads or writes this file");
+            throw already_taken(name);
         }
         taken.push_back(file);
         OutputFiles().write(to_path(name), {});
     }
 }
 
+/// Buffers and images are known only after the run.
+void check_side_files(const Arguments& arguments, const Report& report) {
+    for (const std::string& name : {arguments.report, arguments.depfile}) {
+        for (const auto* files : {&report.files_read, &report.files_written}) {
+            if (!name.empty() && std::ranges::count(*files, real_path(to_path(name)), real_path) > 0) {
+                throw already_taken(name);
+            }
+        }
+    }
+}
+
 void write_side_files(const Arguments& arguments, std::span<const Report> reports) {
+    for (const Report& report : reports) {
+        check_side_files(arguments, report);
+    }
     OutputFiles files;
     if (!arguments.report.empty()) {
         const fs::path path = to_path(arguments.report);
@@ -79,6 +97,10 @@ void print(const Arguments& arguments, std::span<const Report> reports) {
                 std::cout << (is_batch(arguments) ? to_text(report.input) + ", " : "") << node.id << ":\n";
                 print_line(node.result_text);
             }
+        }
+        for (const std::string& warning : note_lines(report, NoteKind::warning)) {
+            std::cerr << (report.input.empty() ? report.pipeline : to_text(report.input))
+                      << ": warning: " << warning << '\n';
         }
         if (!report.error.empty()) {
             std::cerr << report.error << '\n';

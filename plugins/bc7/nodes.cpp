@@ -33,7 +33,7 @@ SCENEPRESS_PLUGIN(plugin) {
     plugin.add(sp::Node{
         .name = "decode-textures",
         .doc = "Turns BC7 textures into PNG, or back into their originals where those were kept.",
-        .flags = SP_NODE_KEEPS_POSITIONS,
+        .flags = SP_NODE_KEEPS_POSITIONS | SP_NODE_WHOLE_SCENE,
         .run_scene = decode,
     });
 }

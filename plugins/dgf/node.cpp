@@ -32,12 +32,13 @@ void run(const sp::PrimitiveCall& call, sp::Primitive& primitive) {
               plan.entries[call.index].layers.size());
     call.measure("POSITION", encoded.max_error, bound, "units");
 
+    const double earlier_bound = primitive.find("POSITION")->bound;
     for (const char* name : {"POSITION", SP_INDICES, SP_CLUSTERS}) {
         primitive.remove(name);
     }
     primitive.remap(encoded.sources);
-    primitive.set(
-        {SP_CLUSTERS, type_id, encoded.params, params[sp::glsl::sp_dgf_blocks], encoded.stream, 0, bound});
+    primitive.set({SP_CLUSTERS, type_id, encoded.params, params[sp::glsl::sp_dgf_blocks], encoded.stream, 0,
+                   earlier_bound + bound});
 }
 
 } // namespace

@@ -30,7 +30,7 @@ void run(const sp::PrimitiveCall& call, sp::Primitive& primitive) {
     const double bound = normal->bound + diamond::error_bound(word);
     call.measure("TANGENT", outcome.error, bound, "degrees");
     call.note("zero, non-finite or non-unit tangents repaired", outcome.repaired);
-    call.note("mirrored tangents lost their handedness; `handedness: true` keeps it",
+    call.warn("mirrored tangents lost their handedness; `handedness: true` keeps it",
               word.handedness ? 0 : outcome.left_handed);
     normal->params = word.params();
     normal->buffer = words.buffer();

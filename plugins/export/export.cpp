@@ -16,6 +16,7 @@ SCENEPRESS_PLUGIN(plugin) {
         .params = {sp::param("path", SP_PARAM_OUTPUT_PATH, nullptr, "The .glb or .gltf file to write."),
                    sp::choice("dialect", "scenepress", "scenepress,gct",
                               "How encoded streams are described.")},
+        .flags = SP_NODE_WHOLE_SCENE,
         .run_scene = run,
     });
 }

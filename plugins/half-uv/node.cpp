@@ -27,7 +27,7 @@ std::optional<half_uv::Encoded> encode(const sp::Call& call, const half_uv::Enco
         call.note("UV sets are out of range for `format: " + format +
                   "` and stay as they were; `auto` has wider encodings");
     } else if (result->error > max_error) {
-        call.note("UV sets are past `max_error` in `format: " + format + "`; `auto` keeps within it");
+        call.warn("UV sets are past `max_error` in `format: " + format + "`; `auto` keeps within it");
     }
     return result;
 }

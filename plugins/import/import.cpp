@@ -30,6 +30,7 @@ SCENEPRESS_PLUGIN(plugin) {
                               "Metres per unit, in place of what the file says. Not for glTF."),
                    sp::choice("up", nullptr, "x,y,z,-x,-y,-z",
                               "The up axis, in place of what the file says. Not for glTF.")},
+        .flags = SP_NODE_WHOLE_SCENE,
         .min_inputs = 0,
         .max_inputs = 0,
         .run_scene = run,

@@ -23,6 +23,7 @@ SCENEPRESS_PLUGIN(plugin) {
     plugin.add(sp::Node{
         .name = "merge",
         .doc = "Puts its inputs into one file, with their default scenes joined into one.",
+        .flags = SP_NODE_WHOLE_SCENE,
         .min_inputs = 2,
         .max_inputs = UINT32_MAX,
         .run_scene = run,

@@ -1,2 +1,2 @@
-scenepress_add_plugin(prune prune.cpp unused.cpp)
+scenepress_add_plugin(prune needs.cpp prune.cpp unused.cpp)
 target_link_libraries(prune-plugin PRIVATE Boost::json)

@@ -1,3 +1,4 @@
+#include "needs.hpp"
 #include "unused.hpp"
 
 namespace {
@@ -26,11 +27,17 @@ void remove_attributes(const sp::Call& call, sp::Primitive& primitive, const std
 std::optional<sp::Scene> run(const sp::Call& call, std::span<const sp::SceneView> inputs) {
     const std::vector<std::string> patterns = call.list("attributes");
     sp::Scene scene = sp::Scene::copy_of(inputs[0]);
-    for (size_t i = 0; !patterns.empty() && i < scene.primitive_count(); ++i) {
+    const auto needs = patterns.empty() ? std::nullopt : std::optional<Needs>(inputs[0]);
+    for (size_t i = 0; needs && i < scene.primitive_count(); ++i) {
         if (call.selected(scene, i)) {
             sp::Primitive primitive = sp::Primitive::copy_of(scene.primitive(i));
             for (const std::string& pattern : patterns) {
                 remove_attributes(call, primitive, pattern);
+            }
+            for (const sp::Stream& stream : scene.primitive(i).streams()) {
+                if (!primitive.has(stream.name)) {
+                    needs->check_removal(i, stream.name, primitive);
+                }
             }
             scene.set_primitive(i, primitive);
         }
@@ -46,7 +53,8 @@ SCENEPRESS_PLUGIN(plugin) {
         .name = "prune",
         .doc = "Removes named attributes, or objects that nothing uses.",
         .params = {sp::param("attributes", SP_PARAM_TEXT_LIST, nullptr,
-                             "Names such as COLOR_0. A final * stands for any ending."),
+                             "Names such as COLOR_0. A final * stands for any ending. Those that a material "
+                             "or skin needs are refused."),
                    sp::flag("unused", nullptr,
                             "Remove what no scene or animation leads to. On unless `attributes` is given.")},
         .run_scene = run,

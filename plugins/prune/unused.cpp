@@ -104,7 +104,7 @@ void remove_unmarked(json::value& document, const Marks& used) {
 sp::Scene without_unused(const sp::Call& call, const sp::SceneView& scene) {
     json::value document = sp::parse_document(scene);
     if (const std::string unknown = sp::first_unknown_extension(document); !unknown.empty()) {
-        call.note("scene not searched for unused objects, since " + unknown + " may refer to any of them");
+        call.warn("scene not searched for unused objects, since " + unknown + " may refer to any of them");
         return sp::Scene::copy_of(scene);
     }
     const Marks used = Marker(document).find_used();

@@ -21,6 +21,13 @@ std::vector<simplify::Attribute> weighed_attributes(const sp::Call& call,
     return attributes;
 }
 
+/// Seams of UVs and the like must stay. Those of normals need not, and a faceted scan has one at every edge.
+bool has_only_creases(const sp::PrimitiveView& primitive) {
+    return std::ranges::all_of(primitive.streams(), [](const sp::Stream& stream) {
+        return !stream.is_attribute() || stream.name == "POSITION" || stream.name == "NORMAL";
+    });
+}
+
 void run(const sp::PrimitiveCall& call, sp::Primitive& primitive) {
     const size_t before = primitive.triangle_count();
     if (!common::is_indexed_mesh(primitive) || !primitive.has("POSITION") || before == 0) {
@@ -28,7 +35,7 @@ void run(const sp::PrimitiveCall& call, sp::Primitive& primitive) {
     }
     common::weld(primitive, common::Degenerate::keep); // or equal vertices would count as seams
     const simplify::Options options{call.number("ratio"), static_cast<float>(call.number("max_error")),
-                                    call.flag("lock_borders")};
+                                    call.flag("lock_borders"), has_only_creases(primitive)};
     const auto reduced =
         simplify::reduce(common::triangles_of(primitive), primitive.read<glm::vec3>("POSITION"),
                          weighed_attributes(call, primitive), options);

@@ -60,7 +60,10 @@ Reduced reduce(const Triangles& triangles, std::span<const glm::vec3> all_positi
     const size_t count = meshopt_simplifyWithAttributes(
         result.data(), indices.data(), indices.size(), &positions[0].x, positions.size(), sizeof(glm::vec3),
         values.data(), weights.size() * sizeof(float), weights.data(), weights.size(), nullptr, target * 3,
-        options.max_error, options.lock_borders ? meshopt_SimplifyLockBorder : 0, &error);
+        options.max_error,
+        (options.lock_borders ? meshopt_SimplifyLockBorder : 0) |
+            (options.merge_seams ? meshopt_SimplifyPermissive : 0),
+        &error);
     const auto kept = generate(count, [&](size_t i) { return local.sources[result[i]]; });
     return {Triangles(kept.buffer()), error};
 }

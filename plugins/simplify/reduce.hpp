@@ -15,6 +15,8 @@ struct Options {
     double ratio = 1;
     float max_error = 0; ///< as a share of the mesh's size, like the result's
     bool lock_borders = true;
+    /// Whether vertices that differ only in their attributes may merge, where the error allows.
+    bool merge_seams = false;
 };
 
 struct Reduced {

@@ -17,7 +17,7 @@ void run(const sp::PrimitiveCall& call, sp::Primitive& primitive) {
                             : std::any_cast<const std::vector<int64_t>&>(*call.prepared).at(call.index);
     const std::string uv_name = "TEXCOORD_" + std::to_string(set);
     if (!primitive.has(uv_name) || !primitive.has("NORMAL")) {
-        call.note("primitives got no tangents, having no " +
+        call.warn("primitives got no tangents, having no " +
                   (primitive.has(uv_name) ? "normals; `normals` makes them" : uv_name));
         return;
     }

@@ -170,6 +170,19 @@ TEST_F(Pitfall, TheUvBoundCountsEachMaterialsScale) {
     EXPECT_LE(largest_error(mesh, result(0), "TEXCOORD_0"), uv_bound);
     EXPECT_LE(largest_error(mesh, result(1), "TEXCOORD_0") * 60, uv_bound);
     expect_kept({"/materials"});
+
+    file.set("/extensionsUsed", R"(["KHR_texture_transform", "KHR_animation_pointer"])");
+    file.set(
+        "/animations",
+        R"([{"channels": [{"sampler": 0, "target": {"path": "pointer", "extensions": {"KHR_animation_pointer":
+        {"pointer": "/materials/1/emissiveTexture/extensions/KHR_texture_transform/scale"}}}}]}])");
+    file.add("/animations/0/samplers",
+             R"({"input": )" +
+                 std::to_string(file.accessor(file.view(std::vector<float>{0}), SP_FLOAT, 1, "SCALAR",
+                                              R"("min": [0], "max": [0])")) +
+                 R"(, "output": )" + std::to_string(file.floats({900, 900}, 2)) + "}");
+    convert();
+    EXPECT_LE(largest_error(mesh, result(1), "TEXCOORD_0") * 900, uv_bound);
 }
 
 TEST_F(Pitfall, OptionsAreRefusedRatherThanCapped) {

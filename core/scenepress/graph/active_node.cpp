@@ -84,6 +84,14 @@ void ActiveNode::note(std::string_view text, uint64_t count) {
     }
 }
 
+void ActiveNode::warn(std::string_view text, uint64_t count) {
+    note(text, count);
+    if (count > 0) {
+        const std::scoped_lock lock(mutex_);
+        report_.warnings.emplace(text);
+    }
+}
+
 void ActiveNode::measure(std::string_view attribute, double error, double bound, std::string_view unit) {
     const Measure measure{error, bound, std::string(unit)};
     const std::scoped_lock lock(mutex_);

@@ -28,6 +28,7 @@ public:
     double param_number(std::string_view name) const override;
     bool selected(const Scene& scene, size_t primitive) const override;
     void note(std::string_view text, uint64_t count) override;
+    void warn(std::string_view text, uint64_t count) override;
     void measure(std::string_view attribute, double error, double bound, std::string_view unit) override;
     void result(std::string_view text, std::string_view json) override;
 

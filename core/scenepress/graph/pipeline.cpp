@@ -346,6 +346,7 @@ private:
         for (const char* key : {"only", "except"}) {
             if (const Yaml* filter = node.find(key)) {
                 step.filters.push_back(read_filter(*filter, key, context));
+                step.filter_place = filter->place;
             }
         }
         take_settings(step.id.text, step.arguments);

@@ -46,6 +46,8 @@ struct Step {
     bool chained = false;
     std::vector<Argument> arguments;
     std::vector<Filter> filters;
+    /// Of its own `only` or `except`, if it has one. Others come from the pipelines around it.
+    std::string filter_place;
 };
 
 struct Pipeline {

@@ -110,6 +110,12 @@ private:
     Index add_node(const Step& step, const sp_node& declaration) {
         PlannedNode node{step.id.text, step.use.place, &declaration, {}, parameters(step, declaration),
                          step.filters};
+        if (declaration.flags & SP_NODE_WHOLE_SCENE) {
+            node.filters.clear();
+            if (!step.filter_place.empty()) {
+                fault(step.filter_place, step, "works on the whole scene, so it takes no `only` or `except`");
+            }
+        }
         if (!link(step, node)) {
             return {};
         }

@@ -55,11 +55,13 @@ SizeChange sum(std::string name, std::span<const SizeChange> changes) {
     return total;
 }
 
-std::vector<std::string> note_lines(const Report& report) {
+std::vector<std::string> note_lines(const Report& report, NoteKind kind) {
     std::vector<std::string> lines;
     for (const NodeReport& node : report.nodes) {
         for (const auto& [note, count] : node.notes) {
-            lines.push_back(node.id + ": " + count_text(count) + " " + note);
+            if (node.warnings.contains(note) == (kind == NoteKind::warning)) {
+                lines.push_back(node.id + ": " + count_text(count) + " " + note);
+            }
         }
     }
     return lines;

@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 
 namespace scenepress {
 
@@ -40,6 +41,7 @@ struct NodeReport {
     /// Elapsed. Nodes that run fused share their run's time by the work that each did.
     double seconds = 0;
     std::map<std::string, uint64_t, std::less<>> notes;
+    std::set<std::string> warnings; ///< those of the notes that say what was lost or not done
     std::map<std::string, Measure, std::less<>> measures; ///< by attribute
     std::string result_text;
     std::string result_json;
@@ -70,8 +72,10 @@ std::vector<SizeChange> attribute_changes(const Report& report, const SceneRepor
 std::vector<SizeChange> mesh_changes(const Report& report, const SceneReport& output);
 SizeChange sum(std::string name, std::span<const SizeChange> changes);
 
+enum class NoteKind { remark, warning };
+
 /// Like "weld: 12 zero normals repaired".
-std::vector<std::string> note_lines(const Report& report);
+std::vector<std::string> note_lines(const Report& report, NoteKind kind);
 
 /// Like "12 done, 1 failed".
 std::string batch_verdict(std::span<const Report> reports);

@@ -106,7 +106,10 @@ Html time_chart(const Report& report) {
 
 Html findings(const Report& report) {
     Html notes;
-    for (const std::string& note : note_lines(report)) {
+    for (const std::string& warning : note_lines(report, NoteKind::warning)) {
+        notes += element("li", escape("warning: " + warning));
+    }
+    for (const std::string& note : note_lines(report, NoteKind::remark)) {
         notes += element("li", escape(note));
     }
     Html html = notes.empty() ? "" : element("h2", "Notes") + element("ul", notes);

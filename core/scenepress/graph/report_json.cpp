@@ -52,8 +52,9 @@ json::object output_json(const SceneReport& output) {
 }
 
 json::object node_json(const NodeReport& node) {
-    const auto note_json = [](const auto& note) {
-        return json::object{{"text", note.first}, {"count", note.second}};
+    const auto note_json = [&](const auto& note) {
+        return json::object{
+            {"text", note.first}, {"count", note.second}, {"warning", node.warnings.contains(note.first)}};
     };
     const auto measure_json = [](const auto& measure) {
         return json::object{{"attribute", measure.first},

@@ -63,7 +63,7 @@ void note_empty_selection(ActiveNode& node, const Scene& scene) {
             return;
         }
     }
-    node.note("primitives left out by `only` or `except`, which is all of them", scene.primitives.size());
+    node.warn("primitives left out by `only` or `except`, which is all of them", scene.primitives.size());
 }
 
 /// Comes before the whole stage, since `prepare` must see the geometry that its node will get.

@@ -230,6 +230,9 @@ void add_calls(sp_host& host) {
     host.selected = [](const sp_call* call, const sp_scene* scene, size_t index) {
         return guard([&] { return static_cast<int>(object(call).selected(object(scene), index)); });
     };
+    host.warn = [](sp_call* call, const char* text, uint64_t count) {
+        guard([&] { object(call).warn(text, count); });
+    };
     host.note = [](sp_call* call, const char* text, uint64_t count) {
         guard([&] { object(call).note(text, count); });
     };

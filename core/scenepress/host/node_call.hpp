@@ -22,6 +22,7 @@ public:
     virtual bool selected(const Scene& scene, size_t primitive) const = 0;
 
     virtual void note(std::string_view text, uint64_t count) = 0;
+    virtual void warn(std::string_view text, uint64_t count) = 0;
     virtual void measure(std::string_view attribute, double error, double bound, std::string_view unit) = 0;
     /// Throws if `json` does not parse.
     virtual void result(std::string_view text, std::string_view json) = 0;

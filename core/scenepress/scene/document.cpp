@@ -36,7 +36,7 @@ double largest_scale(const boost::json::value& value, uint32_t set) {
             if (key.find("Texture") != std::string_view::npos && member(child, "index").is_number()) {
                 const auto& transform = member(member(child, "extensions"), "KHR_texture_transform");
                 if (number(member(transform, "texCoord"), number(member(child, "texCoord"), 0)) == set) {
-                    largest = std::max(largest, magnification(transform));
+                    largest = std::max({largest, 1.0, magnification(transform)});
                 }
             } else if (key != "extras") {
                 largest = std::max(largest, largest_scale(child, set));
@@ -44,6 +44,29 @@ double largest_scale(const boost::json::value& value, uint32_t set) {
         }
     }
     return largest;
+}
+
+/// Stands for any scale that an animation may reach, and leaves UVs all the precision of floats.
+constexpr double animated_zoom = 65536;
+
+/// Those whose texture transforms an animation scales or turns.
+std::set<size_t> zooming_materials(const boost::json::array& animations) {
+    constexpr std::string_view prefix = "/materials/";
+    std::set<size_t> materials;
+    for (const auto& animation : animations) {
+        for (const auto& channel : items(member(animation, "channels"))) {
+            const auto* pointer =
+                member(member(member(member(channel, "target"), "extensions"), "KHR_animation_pointer"),
+                       "pointer")
+                    .if_string();
+            if (pointer && pointer->starts_with(prefix) &&
+                (pointer->ends_with("/KHR_texture_transform/scale") ||
+                 pointer->ends_with("/KHR_texture_transform/rotation"))) {
+                materials.insert(std::strtoul(pointer->c_str() + prefix.size(), nullptr, 10));
+            }
+        }
+    }
+    return materials;
 }
 
 } // namespace
@@ -88,9 +111,12 @@ std::string Document::label(size_t primitive) const {
 }
 
 double Document::uv_scale(size_t index, uint32_t set) const {
-    double largest = 1;
+    std::call_once(zooms_found_, [&] { zooming_materials_ = zooming_materials(list("animations")); });
+    double largest = 0;
     const auto consider = [&](const boost::json::value& material) {
-        largest = std::max(largest, largest_scale(item(list("materials"), lookup::index(material)), set));
+        const double zoom = zooming_materials_.contains(lookup::index(material)) ? animated_zoom : 1;
+        largest =
+            std::max(largest, zoom * largest_scale(item(list("materials"), lookup::index(material)), set));
     };
     const auto& entry = primitive(index);
     if (const auto* material = entry.if_contains("material")) {

@@ -4,6 +4,7 @@
 #include <boost/json/value.hpp>
 
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -42,6 +43,8 @@ private:
     std::vector<size_t> first_primitives_;
     mutable std::once_flag spaces_found_;
     mutable std::vector<uint32_t> mesh_spaces_;
+    mutable std::once_flag zooms_found_;
+    mutable std::set<size_t> zooming_materials_;
 };
 
 } // namespace scenepress

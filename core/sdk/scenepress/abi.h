@@ -72,7 +72,9 @@ enum {
     /* Given one input, it gets as a second the scene that was imported upstream. */
     SP_NODE_COMPARES = 2,
     /* Its result has none of its input's traits. */
-    SP_NODE_DECODES = 4
+    SP_NODE_DECODES = 4,
+    /* It takes its scenes whole, so `only` and `except` are refused. */
+    SP_NODE_WHOLE_SCENE = 8
 };
 
 /* Traits name the encodings that a scene has been given, such as "dgf". They are separated by commas, and are
@@ -177,7 +179,8 @@ typedef struct sp_host {
     sp_buffer* (*primitive_label)(const sp_scene* scene, size_t index);
     /* Equal for primitives that are placed by the same transform, whose vertices can therefore meet. */
     sp_status (*primitive_space)(const sp_scene* scene, size_t index, uint32_t* space);
-    /* The most by which the primitive's materials magnify an error in TEXCOORD_<set>. */
+    /* The most by which the primitive's materials magnify an error in TEXCOORD_<set>: at least 1, or 0 if no
+     * texture reads that set. */
     sp_status (*primitive_uv_scale)(const sp_scene* scene, size_t index, uint32_t set, double* scale);
     /* The geometry's bytes by stream name, with shared buffers counted once. */
     sp_status (*scene_sizes)(const sp_scene* scene,
@@ -191,6 +194,8 @@ typedef struct sp_host {
     int (*selected)(const sp_call* call, const sp_scene* scene, size_t index);
     /* For the report, which adds up the counts of equal texts: "12 zero normals repaired". */
     void (*note)(sp_call* call, const char* text, uint64_t count);
+    /* A note that something was lost or not done. The user sees it even in a quiet run. */
+    void (*warn)(sp_call* call, const char* text, uint64_t count);
     /* For the report, which keeps the error that comes nearest to its bound for each attribute. */
     void (*measure)(sp_call* call, const char* attribute, double error, double bound, const char* unit);
     /* The node's own findings, once: as text for standard output and as JSON for the report. */

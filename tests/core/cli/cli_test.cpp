@@ -60,6 +60,28 @@ TEST_F(Cli, CompressesAFileOntoItself) {
     succeed({"verify", "in.glb", "é {x}.glb"});
 }
 
+TEST_F(Cli, BoundsAddUpWhenAFileIsCompressedAgain) {
+    succeed({"run", "small", "-i", "in.glb", "-o", "once.glb"});
+    succeed({"compress", "once.glb", "twice.glb"});
+    succeed({"verify", "in.glb", "twice.glb"});
+    succeed({"verify", "once.glb", "twice.glb"});
+}
+
+TEST_F(Cli, WarningsShowInAQuietRun) {
+    dir.write("p.yaml", "nodes: [{use: import}, {use: weld, only: absent}, {use: export}]");
+    const Outcome outcome = run({"run", "p.yaml", "-i", "in.glb", "-o", "a.glb", "--quiet"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_HOLDS(outcome.err, "in.glb: warning: weld: ");
+}
+
+TEST_F(Cli, AReportReplacesNoBuffer) {
+    succeed({"compress", "in.glb", "a.gltf"});
+    const std::string buffer = read_text(dir / "a.bin");
+    EXPECT_HOLDS(fail(2, {"decompress", "a.gltf", "b.glb", "--report", "a.bin"}),
+                 "a.bin: the run already reads");
+    EXPECT_TRUE(read_text(dir / "a.bin") == buffer);
+}
+
 TEST_F(Cli, VerifyPrintsItsFindingsAndThenFails) {
     succeed({"run", "small", "-i", "in.glb", "-o", "a.glb"});
     succeed({"decompress", "a.glb", "plain.glb"});

@@ -80,6 +80,31 @@ TEST_F(Objects, PruneRemovesNamedAttributesAndNothingElse) {
     EXPECT_THAT(run("{use: prune, with: {attributes: [POSITION]}}").err, HasSubstr("cannot name POSITION"));
 }
 
+TEST_F(Objects, PruneRefusesToLeaveInvalidGltf) {
+    GltfFile file = furnished(2);
+    file.write(dir / "a.gltf");
+    EXPECT_THAT(run("{use: prune, with: {attributes: [TEX*]}}").err,
+                HasSubstr("mesh 1, primitive 0: TEXCOORD_0 is needed by a texture"));
+
+    for (const std::string name : {"TEXCOORD_1", "JOINTS_0", "WEIGHTS_0"}) {
+        const size_t accessor = name == "JOINTS_0"
+                                    ? file.accessor(file.view(std::vector<uint8_t>(16)), SP_UINT8, 4, "VEC4")
+                                : name == "WEIGHTS_0" ? file.floats(std::vector<float>(16, 0.25F), 4)
+                                                      : file.floats(std::vector<float>(8), 2);
+        file.set("/meshes/0/primitives/0/attributes/" + name, std::to_string(accessor));
+    }
+    file.write(dir / "a.gltf");
+    EXPECT_THAT(run("{use: prune, with: {attributes: [TEXCOORD_0]}}").err, HasSubstr("needed by TEXCOORD_1"));
+    EXPECT_THAT(run("{use: prune, with: {attributes: [JOINTS_0]}}").err, HasSubstr("needed by WEIGHTS_0"));
+    EXPECT_EQ(run("{use: prune, with: {attributes: [JOINTS_0, WEIGHTS_0, TEXCOORD_1]}}").status, 0);
+
+    file.add("/skins", R"({"joints": [1]})");
+    file.set("/nodes/0/skin", "0");
+    file.write(dir / "a.gltf");
+    EXPECT_THAT(run("{use: prune, with: {attributes: [JOINTS_0, WEIGHTS_0]}}").err,
+                HasSubstr("needed by its skin"));
+}
+
 TEST_F(Objects, MergeRenumbersLaterInputs) {
     furnished(2).write(dir / "a.gltf");
     furnished(3).write(dir / "b.gltf");

@@ -118,6 +118,7 @@ TEST(PipelineFaults, NameTheirCause) {
         {after_import("{use: dgf, with: {bits: }}"), "`bits` has no value"},
         {after_import("{use: half-uv, with: {format: hlaf}}"), "one of `auto`"},
         {after_import("{use: export, with: {path: '{output.steam}'}}"), "did you mean `output.stem`?"},
+        {after_import("{use: export, only: Roof}"), "export: works on the whole scene"},
         {after_import("{use: weld, from: imprt}"), "did you mean `import`?"},
         {after_import("{use: weld, id: a, from: b}, {use: weld, id: b}"), "cycle: a reads b reads a"},
         {after_import("{use: weld, id: a}, {use: weld, id: a}"), "another node has the id `a`"},

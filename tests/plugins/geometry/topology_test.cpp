@@ -247,6 +247,14 @@ TEST(Simplify, ReachesItsRatioWithinItsErrorAndKeepsBorders) {
         2000);
 }
 
+TEST(Simplify, ReducesAFacetedMesh) {
+    Primitive smooth = sheet(40, 0.05F);
+    smooth.remove("TEXCOORD_0");
+    const Primitive faceted = run_nodes(node("normals", "crease_angle: 0"), smooth).primitive;
+    ASSERT_GT(faceted.vertex_count(), 2 * faceted.triangle_count());
+    EXPECT_LE(run_nodes(node("simplify", "ratio: 0.5"), faceted).primitive.triangle_count(), 1600);
+}
+
 TEST(Simplify, KeepsWhatAttributesNeed) {
     Primitive input = sheet(20);
     Random random(4);

@@ -31,6 +31,7 @@ public:
 
     /// Reported as "<count> <text>", unless the count is zero.
     void note(const std::string& text, uint64_t count = 1) const { host->note(handle_, text.c_str(), count); }
+    void warn(const std::string& text, uint64_t count = 1) const { host->warn(handle_, text.c_str(), count); }
 
     void measure(const std::string& attribute, double error, double bound, const char* unit) const {
         host->measure(handle_, attribute.c_str(), error, bound, unit);
