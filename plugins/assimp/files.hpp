@@ -33,6 +33,7 @@ public:
 
     const std::string& input_name() const { return input_name_; }
     const sp::Buffer& input() const { return input_; }
+    void replace_input(sp::Buffer input) { input_ = std::move(input); }
     const std::set<std::string>& missing() const { return missing_; }
     /// Assimp goes on without a file that it cannot open, so a refusal is kept until it has finished.
     void throw_refusal() const;

@@ -1,6 +1,7 @@
 #include "convert.hpp"
 #include "files.hpp"
 #include "isolation.hpp"
+#include "origin.hpp"
 #include "ply.hpp"
 #include "stl.hpp"
 #include "units.hpp"
@@ -41,15 +42,8 @@ bool is_whole(const aiNode* node) {
     return node && std::all_of(node->mChildren, node->mChildren + node->mNumChildren, is_whole);
 }
 
-const aiScene& load(Assimp::Importer& importer, const SourceFiles& files, const PlyFaces& ply_faces = {}) {
-    const aiScene* scene = importer.ReadFile(files.input_name(), 0);
-    files.throw_refusal();
-    if (scene) {
-        const auto with_polygons = std::count_if(scene->mMeshes, scene->mMeshes + scene->mNumMeshes,
-                                                 [](const aiMesh* mesh) { return check_faces(*mesh); });
-        ply_faces.restore(*scene);
-        scene = with_polygons > 0 ? importer.ApplyPostProcessing(aiProcess_Triangulate) : scene;
-    }
+const aiScene& result_of(const Assimp::Importer& importer) {
+    const aiScene* scene = importer.GetScene();
     if (!scene && std::string_view(importer.GetErrorString()).ends_with(std::bad_alloc().what())) {
         throw sp::Error(
             "Assimp ran out of the memory allowed for a file of this size; it is probably damaged");
@@ -61,6 +55,43 @@ const aiScene& load(Assimp::Importer& importer, const SourceFiles& files, const 
         throw sp::Error("Assimp gave no complete tree of nodes for it");
     }
     return *scene;
+}
+
+void load(Assimp::Importer& importer, const SourceFiles& files) {
+    importer.ReadFile(files.input_name(), 0);
+    files.throw_refusal();
+}
+
+/// Assimp's floats tell at almost no cost whether a scene is far from zero, so only such files are read
+/// again.
+void restore_precision(Assimp::Importer& importer, SourceFiles& files, const sp::Call& call) {
+    const auto origin = choose_origin(result_of(importer));
+    if (!origin) {
+        return;
+    }
+    const ExactPositions positions(files.input(), extension_of(files.input_name()));
+    if (positions.fit_in_floats()) {
+        return;
+    }
+    if (positions.numbered_file()) {
+        const MutedWarnings already_given;
+        files.replace_input(positions.numbered_file());
+        load(importer, files);
+    }
+    move_to(*origin, positions, result_of(importer));
+    call.note("nodes were given an origin near their vertices, which are too far from zero for floats",
+              std::ranges::count(origin->moves, true));
+}
+
+const aiScene& triangulate(Assimp::Importer& importer, const PlyFaces& ply_faces = {}) {
+    const aiScene& scene = result_of(importer);
+    const auto with_polygons = std::count_if(scene.mMeshes, scene.mMeshes + scene.mNumMeshes,
+                                             [](const aiMesh* mesh) { return check_faces(*mesh); });
+    ply_faces.restore(scene);
+    if (with_polygons > 0) {
+        importer.ApplyPostProcessing(aiProcess_Triangulate);
+    }
+    return result_of(importer);
 }
 
 void collect_names(const aiNode& node, std::vector<std::string>& names) {
@@ -111,7 +142,7 @@ SceneParts scene_of_stl(const sp::Call& call, const sp::Source& source, sp::Prim
 
 SceneParts import_with(Assimp::Importer& importer, const sp::Call& call, const sp::Source& source) {
     auto owned_files = std::make_unique<SourceFiles>(source);
-    const SourceFiles& files = *owned_files;
+    SourceFiles& files = *owned_files;
     importer.SetIOHandler(owned_files.release());
     const std::string extension = extension_of(files.input_name());
     const PlyFaces ply_faces = extension == "ply" ? scan_ply(call, files.input().text()) : PlyFaces();
@@ -119,14 +150,19 @@ SceneParts import_with(Assimp::Importer& importer, const sp::Call& call, const s
     WarningNotes warnings(call);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
-    const aiScene* scene = &load(importer, files, ply_faces);
+    load(importer, files);
+    if (extension == "obj" || extension == "ply" || extension == "stl") {
+        restore_precision(importer, files, call);
+    }
+    const aiScene* scene = &triangulate(importer, ply_faces);
     std::vector<std::string> labels;
     if (extension == "dae" || extension == "zae") {
         // Collada's ids are unique and its names need not be. Then link by the first and show the second.
         collect_names(*scene->mRootNode, labels);
         if (is_ambiguous(*scene, labels)) {
             importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, false);
-            scene = &load(importer, files);
+            load(importer, files);
+            scene = &triangulate(importer);
         }
     }
     for (const std::string& name : files.missing()) {

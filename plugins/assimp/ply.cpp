@@ -4,8 +4,6 @@
 #include "ply_header.hpp"
 #include "text_files.hpp"
 
-#include <assimp/fast_atof.h>
-
 #include <array>
 #include <bit>
 #include <charconv>
@@ -30,7 +28,8 @@ public:
     double number(Type type) {
         const uint64_t word = bits(type);
         if (!type.is_float) {
-            return static_cast<double>(word);
+            const uint64_t sign = type.is_signed ? uint64_t{1} << (8 * type.size - 1) : 0;
+            return static_cast<double>(word & ~sign) - static_cast<double>(word & sign);
         }
         return type.size == 8 ? std::bit_cast<double>(word)
                               : std::bit_cast<float>(static_cast<uint32_t>(word));
@@ -88,7 +87,7 @@ public:
         }
     }
 
-    double number(Type) { return Assimp::fast_atof(std::string(word()).c_str()); }
+    double number(Type) { return number_of(word()); }
 
 private:
     std::string_view word() {
@@ -149,8 +148,9 @@ void scan_row(Values& values, const Element& element, std::span<const Use> uses,
             }
         } else {
             const double full = property.type.is_float ? 1 : property.type.size == 2 ? 65535 : 255;
+            const Type channel{property.type.size, property.type.is_float, false};
             faces.colours.back()[static_cast<unsigned>(uses[i])] =
-                static_cast<float>(values.number(property.type) / full);
+                static_cast<float>(values.number(channel) / full);
         }
     }
 }
@@ -178,6 +178,32 @@ PlyFaces scan_body(const Header& header, Values values) {
         }
     }
     return faces;
+}
+
+size_t axis_of(const Element& element, const Property& property) {
+    const bool may_be_axis = element.name == "vertex" && !property.length && property.name.size() == 1;
+    return may_be_axis ? std::string_view("xyz").find(property.name) : std::string_view::npos;
+}
+
+template <class Values>
+std::vector<glm::dvec3> read_positions(const Header& header, Values values) {
+    for (const Element& element : header.elements) {
+        std::vector<glm::dvec3> positions(element.name == "vertex" ? element.count : 0, glm::dvec3(0));
+        for (size_t row = 0; row < element.count; ++row) {
+            values.begin_row(element);
+            for (const Property& property : element.properties) {
+                if (const size_t axis = axis_of(element, property); axis < 3) {
+                    positions[row][static_cast<int>(axis)] = values.number(property.type);
+                } else {
+                    values.skip(property.type, property.length ? values.length(*property.length) : 1);
+                }
+            }
+        }
+        if (!positions.empty()) {
+            return positions;
+        }
+    }
+    return {};
 }
 
 void note_unread(const sp::Call& call, const Header& header, const Element& element) {
@@ -212,6 +238,12 @@ PlyFaces scan_ply(const sp::Call& call, std::string_view file) {
     call.note("textures left out, as only a PLY file with one is supported",
               header.textures.size() > 1 ? header.textures.size() : 0);
     return faces;
+}
+
+std::vector<glm::dvec3> ply_positions(std::string_view file) {
+    const Header header = take_header(file);
+    return header.format == "ascii" ? read_positions(header, TextValues(header, file))
+                                    : read_positions(header, BinaryValues(header, file));
 }
 
 } // namespace formats

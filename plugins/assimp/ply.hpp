@@ -2,10 +2,15 @@
 
 #include "ply_faces.hpp"
 
+#include <glm/vec3.hpp>
+
 namespace formats {
 
 /// Assimp makes up values for a PLY file that is cut short or has damaged numbers, so this refuses those
 /// first. It also names the properties that will be left out.
 PlyFaces scan_ply(const sp::Call& call, std::string_view file);
+
+/// In the file's order and at its precision. The file must have passed `scan_ply`.
+std::vector<glm::dvec3> ply_positions(std::string_view file);
 
 } // namespace formats

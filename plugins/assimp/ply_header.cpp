@@ -8,13 +8,15 @@ namespace formats::ply {
 namespace {
 
 Type type_of(const std::string& name) {
+    const bool is_signed = !name.starts_with('u');
     if (name.ends_with("char") || name.ends_with('8')) {
-        return {1, false};
+        return {1, false, is_signed};
     }
     if (name.ends_with("short") || name.ends_with("16")) {
-        return {2, false};
+        return {2, false, is_signed};
     }
-    return name == "double" || name.ends_with("64") ? Type{8, true} : Type{4, name.starts_with("float")};
+    return name == "double" || name.ends_with("64") ? Type{8, true, true}
+                                                    : Type{4, name.starts_with("float"), is_signed};
 }
 
 std::string next_word(std::istream& words) {

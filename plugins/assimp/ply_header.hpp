@@ -9,6 +9,7 @@ namespace formats::ply {
 struct Type {
     size_t size;
     bool is_float;
+    bool is_signed;
 };
 
 struct Property {

@@ -17,13 +17,25 @@ struct Facet {
     std::array<glm::vec3, 3> corners;
 };
 
+/// The file must hold a whole header.
+uint32_t declared_count(std::string_view file) {
+    uint32_t count = 0;
+    std::memcpy(&count, &file[header_size - sizeof(count)], sizeof(count));
+    return count;
+}
+
 } // namespace
 
-std::optional<sp::Primitive> read_plain_stl(const sp::Call& call, std::string_view file) {
-    uint32_t count = 0;
-    if (file.size() > header_size) {
-        std::memcpy(&count, &file[header_size - sizeof(count)], sizeof(count));
+bool is_text_stl(std::string_view file) {
+    if (file.size() >= header_size && file.size() == header_size + facet_size * declared_count(file)) {
+        return false;
     }
+    const std::string_view head = file.substr(0, 512);
+    return head.find('\0') == head.npos || head.find("endfacet") != head.npos;
+}
+
+std::optional<sp::Primitive> read_plain_stl(const sp::Call& call, std::string_view file) {
+    const uint32_t count = file.size() > header_size ? declared_count(file) : 0;
     if (count == 0 || count > UINT32_MAX / 3 || file.size() != header_size + facet_size * count ||
         file.substr(0, header_size).find("COLOR=") != std::string_view::npos) {
         return std::nullopt;

@@ -1,5 +1,8 @@
 #include "text_files.hpp"
 
+#include "edits.hpp"
+
+#include <assimp/fast_atof.h>
 #include <boost/nowide/utf/convert.hpp>
 
 #include <array>
@@ -23,27 +26,6 @@ sp::Buffer as_utf8(const sp::Buffer& file) {
         boost::nowide::utf::convert_string<char>(units.data(), units.data() + units.size()));
 }
 
-/// Replaces parts of a file, from front to back. A file that needs no change is not copied.
-class Edits {
-public:
-    explicit Edits(sp::Buffer file) : file_(std::move(file)), rest_(file_.text()) {}
-
-    void replace(std::string_view part, std::string_view with) {
-        done_.append(rest_.substr(0, part.data() - rest_.data())).append(with);
-        rest_.remove_prefix(part.data() + part.size() - rest_.data());
-    }
-
-    sp::Buffer finish() {
-        return done_.empty() && rest_.size() == file_.size() ? file_
-                                                             : sp::Buffer::copy_of(done_.append(rest_));
-    }
-
-private:
-    sp::Buffer file_;
-    std::string_view rest_;
-    std::string done_;
-};
-
 /// Takes a line's first word, and removes its indentation.
 std::string_view take_keyword(std::string_view& line, Edits& edits) {
     const std::string_view whole = line;
@@ -62,7 +44,7 @@ public:
 
     sp::Buffer run() {
         while (!rest_.empty()) {
-            std::string_view line = take_statement();
+            std::string_view line = take_statement(rest_, line_number_);
             const std::string_view keyword = take_keyword(line, edits_);
             if (keyword == "f") {
                 note_indices(line);
@@ -96,17 +78,6 @@ private:
 
     [[noreturn]] static void fail(size_t line, const std::string& cause) {
         throw sp::Error("line " + std::to_string(line) + ": " + cause);
-    }
-
-    /// A backslash joins the next line to this one.
-    std::string_view take_statement() {
-        const char* start = rest_.data();
-        std::string_view line;
-        do {
-            line = take_line(rest_);
-            ++line_number_;
-        } while (line.ends_with('\\') && !rest_.empty());
-        return {start, line.data() + line.size()};
     }
 
     void check_vertex(std::string_view line, List& list) {
@@ -205,6 +176,22 @@ std::string_view take_line(std::string_view& rest) {
     rest.remove_prefix(length);
     rest.remove_prefix(rest.starts_with("\r\n") ? 2 : !rest.empty());
     return line;
+}
+
+std::string_view take_statement(std::string_view& rest, size_t& line_number) {
+    const char* start = rest.data();
+    std::string_view line;
+    do {
+        line = take_line(rest);
+        ++line_number;
+    } while (line.ends_with('\\') && !rest.empty());
+    return {start, line.data() + line.size()};
+}
+
+double number_of(std::string_view word) {
+    double number = 0;
+    Assimp::fast_atoreal_move(std::string(word).c_str(), number);
+    return number;
 }
 
 sp::Buffer in_plain_form(const sp::Buffer& file, std::string_view extension) {

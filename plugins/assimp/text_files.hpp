@@ -8,6 +8,9 @@ namespace formats {
 /// Takes a line and its end, which may be LF, CRLF or CR, off the front of `rest`.
 std::string_view take_line(std::string_view& rest);
 
+/// The same for OBJ, where a backslash joins the next line to this one. Counts the lines that it takes.
+std::string_view take_statement(std::string_view& rest, size_t& line_number);
+
 /// Empty at the end of the line. A backslash, with which OBJ joins lines, counts as a space.
 inline std::string_view take_word(std::string_view& line) {
     const auto is_blank = [](char c) { return static_cast<uint8_t>(c) <= ' ' || c == '\\'; };
@@ -26,6 +29,9 @@ inline bool looks_like_number(std::string_view word) {
     return !word.empty() && (is_digit(word[0]) || word[0] == '-' ||
                              std::string_view("+.nNiI").find(word[0]) != std::string_view::npos);
 }
+
+/// Accepts what Assimp does, such as a decimal comma, but keeps double precision.
+double number_of(std::string_view word);
 
 /// Mostly `file` itself. Throws for a damaged OBJ line, which Assimp would skip without a word.
 sp::Buffer in_plain_form(const sp::Buffer& file, std::string_view extension);

@@ -49,4 +49,12 @@ void WarningNotes::add(const char* warning) {
     call_.note(shown_.contains(warning) ? "from Assimp: " + text_of(warning) : "more warnings from Assimp");
 }
 
+MutedWarnings::MutedWarnings() : outer_(listener) {
+    listener = nullptr;
+}
+
+MutedWarnings::~MutedWarnings() {
+    listener = outer_;
+}
+
 } // namespace formats

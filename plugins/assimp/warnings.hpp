@@ -22,4 +22,16 @@ private:
     std::set<std::string> shown_;
 };
 
+/// Drops this thread's warnings while it lives.
+class MutedWarnings {
+public:
+    MutedWarnings();
+    ~MutedWarnings();
+    MutedWarnings(const MutedWarnings&) = delete;
+    MutedWarnings& operator=(const MutedWarnings&) = delete;
+
+private:
+    WarningNotes* outer_;
+};
+
 } // namespace formats

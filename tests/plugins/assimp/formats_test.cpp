@@ -44,6 +44,19 @@ auto near(const std::vector<float>& values) {
     return Pointwise(FloatNear(1e-4f), values);
 }
 
+auto within_microns(const std::vector<double>& values) {
+    return Pointwise(testing::DoubleNear(2e-6), values);
+}
+
+const std::vector<double> far_points{500000.123, -5400000.123, 300,          500000.223, -5400000.123,
+                                     300,        500000.123,   -5400000.223, 300.001};
+
+/// The three far points, one a line.
+std::string far_lines(const std::string& before, const std::string& after = "") {
+    return before + "500000.123 -5400000.123 300" + after + "\n" + before + "5.00000223e5 -5400000.123 +300" +
+           after + "\n" + before + "500000.123 -5400000.223 300.001" + after + "\n";
+}
+
 class Formats : public testing::Test {
 protected:
     Outcome run(const fs::path& input, std::vector<std::string> options = {}) {
@@ -100,6 +113,22 @@ protected:
                     high = glm::max(high, point);
                 }
                 result.insert(result.end(), {low.x, low.y, low.z, high.x, high.y, high.z});
+            }
+        }
+        return result;
+    }
+
+    /// Every vertex of every node, in the world.
+    std::vector<double> world_positions() const {
+        const auto worlds = world_transforms(*scene.document, local_transforms(*scene.document));
+        std::vector<double> result;
+        for (size_t node = 0; node < worlds.size(); ++node) {
+            if (const auto* mesh = at("/nodes").at(node).as_object().if_contains("mesh")) {
+                const auto p = floats_of(*scene.primitives.at(mesh->to_number<size_t>()), "POSITION");
+                for (size_t i = 0; i < p.size(); i += 3) {
+                    const glm::dvec4 point = worlds[node] * glm::dvec4(p[i], p[i + 1], p[i + 2], 1);
+                    result.insert(result.end(), {point.x, point.y, point.z});
+                }
             }
         }
         return result;
@@ -361,6 +390,69 @@ TEST_F(Formats, StlFacetNormalsOfZeroAreRepaired) {
     }
     EXPECT_THAT(floats("COLOR_0"), near({0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1, 1}));
     EXPECT_EQ(validator_errors(outputs), "");
+}
+
+TEST_F(Formats, FarCoordinatesKeepTheirPrecision) {
+    const std::string faces = "element face 1\nproperty list uchar uchar vertex_indices\nend_header\n";
+    const std::string doubles = "ply\nformat binary_little_endian 1.0\nelement vertex 3\nproperty double x\n"
+                                "property double y\nproperty double z\n" +
+                                faces + std::string(reinterpret_cast<const char*>(far_points.data()), 72);
+    const std::vector<std::pair<std::string, std::string>> files{
+        {"plain.obj", "v 0 0 0\n" + far_lines("v ") + "f 2 3 4\n"},
+        {"colours.obj", far_lines("  v ", " 0.5 0.5 1") + "f 1 2 3\n"},
+        {"weights.obj", replaced(far_lines("v ", " 1 # w"), "500000.123 -5400000.123 300 1",
+                                 "1000000.246 \\\n-10800000.246 600 2") +
+                            "f 1 2 3\n"},
+        {"text.ply", ply_header + faces + far_lines("") + "3 0 1 2\n"},
+        {"cloud.ply", ply_header + "end_header\n" + far_lines("")},
+        {"doubles.ply", doubles + "\3\0\1\2"s},
+        {"text.stl", "solid vertex a\nfacet normal 0 0 1\nouter loop\n" + far_lines("vertex ") +
+                         "endloop\nendfacet\nendsolid vertex a\n"}};
+    for (const auto& [name, content] : files) {
+        import(name, content);
+        EXPECT_THAT(world_positions(), within_microns(far_points)) << name;
+    }
+    EXPECT_EQ(validator_errors(outputs), "");
+}
+
+TEST_F(Formats, FarIntegersInBinaryPlyKeepTheirSign) {
+    const std::array<int32_t, 6> values{-540000001, 50000001, 3, -540000002, 50000003, -4};
+    import("a.ply", "ply\nformat binary_little_endian 1.0\nelement vertex 2\nproperty int x\nproperty int y\n"
+                    "property int z\nend_header\n" +
+                        std::string(reinterpret_cast<const char*>(values.data()), sizeof(values)));
+    EXPECT_THAT(world_positions(), within_microns({values.begin(), values.end()}));
+}
+
+TEST_F(Formats, FarAndLocalObjectsEachKeepTheirPrecision) {
+    import("a.obj", "o site\n" + far_lines("v ") +
+                        "f 1 2 3\no marker\nv 0.001 0 0\nv 0 0.002 0\nv 0 0 0.003\nf 4 5 6\n");
+    std::vector<double> expected = far_points;
+    expected.insert(expected.end(), {0.001, 0, 0, 0, 0.002, 0, 0, 0, 0.003});
+    EXPECT_THAT(world_positions(), within_microns(expected));
+}
+
+TEST_F(Formats, TheOriginIsScaledTurnedAndKeptByCompress) {
+    const std::string obj = far_lines("v ") + "f 1 2 3\n";
+    import("a.obj", obj, {"--set", "import.scale=0.3048", "--set", "import.up=z"});
+    std::vector<double> expected;
+    for (size_t i = 0; i < far_points.size(); i += 3) {
+        expected.insert(expected.end(),
+                        {0.3048 * far_points[i], 0.3048 * far_points[i + 2], -0.3048 * far_points[i + 1]});
+    }
+    EXPECT_THAT(world_positions(), within_microns(expected));
+
+    for (const char* command : {"compress", "verify"}) {
+        const Outcome outcome = run_cli({command, (dir / "a.obj").string(), (dir / "a.glb").string()});
+        EXPECT_EQ(outcome.status, 0) << outcome.err;
+    }
+    EXPECT_EQ(load_scene(dir / "a.glb").primitives.at(0)->triangle_count(), 1u);
+}
+
+TEST_F(Formats, VerticesKeepTheirValuesWhereAnOriginGainsLittle) {
+    import("near.obj", "v 10.1 0 0\nv 11.1 0 0\nv 10.1 1 0\nf 1 2 3\n");
+    EXPECT_THAT(floats("POSITION"), near({10.1f, 0, 0, 11.1f, 0, 0, 10.1f, 1, 0}));
+    import("whole.obj", "v 500000 0 0\nv 500001 0 0\nv 500000 1 0\nf 1 2 3\n");
+    EXPECT_THAT(floats("POSITION"), near({500000, 0, 0, 500001, 0, 0, 500000, 1, 0}));
 }
 
 TEST_F(Formats, CorpusCompressesWithinItsBounds) {

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <scenepress/sdk.hpp>
+
+namespace formats {
+
+/// Replaces parts of a file, from front to back. A file that needs no change is not copied.
+class Edits {
+public:
+    explicit Edits(sp::Buffer file) : file_(std::move(file)), rest_(file_.text()) {}
+
+    void replace(std::string_view part, std::string_view with) {
+        done_.append(rest_.substr(0, part.data() - rest_.data())).append(with);
+        rest_.remove_prefix(part.data() + part.size() - rest_.data());
+    }
+
+    sp::Buffer finish() {
+        return done_.empty() && rest_.size() == file_.size() ? file_
+                                                             : sp::Buffer::copy_of(done_.append(rest_));
+    }
+
+private:
+    sp::Buffer file_;
+    std::string_view rest_;
+    std::string done_;
+};
+
+} // namespace formats
