@@ -10,7 +10,7 @@ find_package(ZLIB REQUIRED)
 string(APPEND SCENEPRESS_PLUGIN_OUTPUT_DIRECTORY "/readers")
 scenepress_add_plugin(assimp
     animations.cpp bitmaps.cpp convert.cpp exact_positions.cpp files.cpp geometry.cpp isolation.cpp materials.cpp
-    meshes.cpp nodes.cpp origin.cpp plugin.cpp ply.cpp ply_faces.cpp ply_header.cpp stl.cpp text_files.cpp
+    meshes.cpp mtl.cpp nodes.cpp origin.cpp plugin.cpp ply.cpp ply_faces.cpp ply_header.cpp stl.cpp text_files.cpp
     textures.cpp units.cpp warnings.cpp)
 target_link_libraries(assimp-plugin PRIVATE assimp::assimp Boost::json scenepress::image ZLIB::ZLIB)
 

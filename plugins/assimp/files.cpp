@@ -34,9 +34,7 @@ std::string text_of(std::string_view bytes) {
 }
 
 std::string extension_of(std::string_view path) {
-    std::string extension(path.substr(path.find_last_of('.') + 1));
-    std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-    return extension;
+    return lower_case(path.substr(path.find_last_of('.') + 1));
 }
 
 sp::Buffer open_reference(const sp::Source& source, std::string reference) {

@@ -1,5 +1,6 @@
 #include "materials.hpp"
 
+#include <assimp/ObjMaterial.h>
 #include <glm/glm.hpp>
 
 #include <set>
@@ -83,6 +84,18 @@ private:
         return {};
     }
 
+    aiUVTransform transform_of(const Slot& slot) const {
+        return get(AI_MATKEY_UVTRANSFORM(slot.type, 0), aiUVTransform());
+    }
+
+    /// For two maps that become one texture, which is placed like the first that there is.
+    json::object shared_texture_info(const Slot& first, const Slot& second, const MaterialImage& image) {
+        conversion_.call.note(
+            "texture lost its own UV transform, as it shares an image: " + text_of(second.name),
+            first && second && transform_json(transform_of(first)) != transform_json(transform_of(second)));
+        return texture_info(first ? first : second, image);
+    }
+
     json::object texture_info(const Slot& slot, const MaterialImage& image) {
         const size_t sampler = conversion_.find_or_add(
             "samplers", {{"wrapS", wrap_of(slot.wrap[0])}, {"wrapT", wrap_of(slot.wrap[1])}});
@@ -91,7 +104,7 @@ private:
         if (slot.uv_set > 0 && slot.uv_set < uv_sets_) {
             info["texCoord"] = slot.uv_set;
         }
-        const aiUVTransform t = get(AI_MATKEY_UVTRANSFORM(slot.type, 0), aiUVTransform());
+        const aiUVTransform t = transform_of(slot);
         const bool is_identity =
             t.mTranslation == aiVector2D(0, 0) && t.mScaling == aiVector2D(1, 1) && t.mRotation == 0;
         if (!is_identity && std::isfinite(t.mTranslation.Length() + t.mScaling.Length() + t.mRotation)) {
@@ -118,7 +131,7 @@ private:
         const Slot mask = take({aiTextureType_OPACITY});
         const auto image = textures_.colour_and_opacity(colour.name, mask.name);
         if (image) {
-            pbr_["baseColorTexture"] = texture_info(colour ? colour : mask, *image);
+            pbr_["baseColorTexture"] = shared_texture_info(colour, mask, *image);
         }
         float opacity = fraction(get(AI_MATKEY_OPACITY, 1.0f));
         if (opacity == 0) {
@@ -145,7 +158,7 @@ private:
         const Slot rough = take({aiTextureType_MAYA_SPECULAR_ROUGHNESS, aiTextureType_DIFFUSE_ROUGHNESS});
         const auto image = textures_.metalness_and_roughness(metal.name, rough.name);
         if (image) {
-            pbr_["metallicRoughnessTexture"] = texture_info(rough ? rough : metal, *image);
+            pbr_["metallicRoughnessTexture"] = shared_texture_info(rough, metal, *image);
         }
         pbr_["metallicFactor"] = image && metal ? 1 : fraction(get(AI_MATKEY_METALLIC_FACTOR, 0.0f));
         pbr_["roughnessFactor"] = image && rough ? 1 : roughness();
@@ -189,11 +202,18 @@ private:
 
     void add_surface_detail() {
         add_plain_texture("occlusionTexture", {aiTextureType_AMBIENT_OCCLUSION, aiTextureType_LIGHTMAP});
-        if (!add_plain_texture("normalTexture", {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA})) {
-            const Slot bump = take({aiTextureType_HEIGHT});
-            if (const auto image = textures_.normal_map_in_bump_slot(bump.name)) {
-                result_["normalTexture"] = texture_info(bump, *image);
+        Slot slot = take({aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA});
+        auto image = textures_.plain(slot.name);
+        if (!image) {
+            slot = take({aiTextureType_HEIGHT});
+            image = textures_.normal_map_in_bump_slot(slot.name);
+        }
+        if (image) {
+            json::object info = texture_info(slot, *image);
+            if (const float strength = get(AI_MATKEY_OBJ_BUMPMULT(slot.type, 0), 1.0f); strength != 1) {
+                info["scale"] = strength;
             }
+            result_["normalTexture"] = std::move(info);
         }
     }
 

@@ -1,6 +1,7 @@
 #include "convert.hpp"
 #include "files.hpp"
 #include "isolation.hpp"
+#include "mtl.hpp"
 #include "origin.hpp"
 #include "ply.hpp"
 #include "stl.hpp"
@@ -155,6 +156,9 @@ SceneParts import_with(Assimp::Importer& importer, const sp::Call& call, const s
         restore_precision(importer, files, call);
     }
     const aiScene* scene = &triangulate(importer, ply_faces);
+    if (extension == "obj") {
+        apply_texture_options(call, *scene);
+    }
     std::vector<std::string> labels;
     if (extension == "dae" || extension == "zae") {
         // Collada's ids are unique and its names need not be. Then link by the first and show the second.

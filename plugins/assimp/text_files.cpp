@@ -1,6 +1,6 @@
 #include "text_files.hpp"
 
-#include "edits.hpp"
+#include "mtl.hpp"
 
 #include <assimp/fast_atof.h>
 #include <boost/nowide/utf/convert.hpp>
@@ -26,16 +26,6 @@ sp::Buffer as_utf8(const sp::Buffer& file) {
         boost::nowide::utf::convert_string<char>(units.data(), units.data() + units.size()));
 }
 
-/// Takes a line's first word, and removes its indentation.
-std::string_view take_keyword(std::string_view& line, Edits& edits) {
-    const std::string_view whole = line;
-    const std::string_view keyword = take_word(line);
-    if (!keyword.empty() && keyword.data() != whole.data()) {
-        edits.replace(whole.substr(0, keyword.data() - whole.data()), "");
-    }
-    return keyword;
-}
-
 /// Assimp drops a vertex whose numbers it does not like, which shifts every later index, and drops all of a
 /// mesh's UVs or normals for one bad index.
 class ObjChecker {
@@ -54,6 +44,8 @@ public:
                 check_vertex(line, lists_[1]);
             } else if (keyword == "vn") {
                 check_vertex(line, lists_[2]);
+            } else if (keyword == "mtllib") {
+                split_libraries(line);
             }
         }
         // Some exporters write indices for a list that they leave out altogether.
@@ -78,6 +70,23 @@ private:
 
     [[noreturn]] static void fail(size_t line, const std::string& cause) {
         throw sp::Error("line " + std::to_string(line) + ": " + cause);
+    }
+
+    /// Assimp takes the whole line for one name. Names may have spaces, so each runs to its `.mtl`. They are
+    /// reversed, since the first library that defines a material should win, and in Assimp the last does.
+    void split_libraries(std::string_view line) {
+        std::string lines;
+        const char* start = nullptr;
+        for (std::string_view rest = line, word; !(word = take_word(rest)).empty() && word != "#";) {
+            start = start ? start : word.data();
+            if (lower_case(word).ends_with(".mtl")) {
+                lines.insert(0, "\nmtllib " + std::string(start, rest.data()));
+                start = nullptr;
+            }
+        }
+        if (!start && std::ranges::count(lines, '\n') > 1) {
+            edits_.replace(line, lines.substr(lines.find(' ')));
+        }
     }
 
     void check_vertex(std::string_view line, List& list) {
@@ -132,15 +141,6 @@ private:
     std::array<List, 3> lists_{{{"v", 3, 6}, {"vt", 1, 3}, {"vn", 3, 3}}};
 };
 
-sp::Buffer without_indentation(const sp::Buffer& file) {
-    Edits edits(file);
-    for (std::string_view rest = file.text(); !rest.empty();) {
-        std::string_view line = take_line(rest);
-        take_keyword(line, edits);
-    }
-    return edits.finish();
-}
-
 /// Some CAD programs write STL's keywords in capitals.
 sp::Buffer with_small_keywords(const sp::Buffer& file) {
     std::string_view rest = file.text();
@@ -151,9 +151,7 @@ sp::Buffer with_small_keywords(const sp::Buffer& file) {
     for (bool is_first = true; !rest.empty(); is_first = false) {
         std::string_view line = take_line(rest);
         const std::string_view part = is_first ? take_word(line) : line; // the solid's name follows
-        std::string small(part);
-        std::ranges::transform(small, small.begin(), [](unsigned char c) { return std::tolower(c); });
-        edits.replace(part, small);
+        edits.replace(part, lower_case(part));
     }
     return edits.finish();
 }
@@ -199,7 +197,7 @@ sp::Buffer in_plain_form(const sp::Buffer& file, std::string_view extension) {
         return ObjChecker(as_utf8(file)).run();
     }
     if (extension == "mtl") {
-        return without_indentation(as_utf8(file));
+        return plain_mtl(as_utf8(file));
     }
     if (extension == "stl") {
         return with_small_keywords(as_utf8(file));

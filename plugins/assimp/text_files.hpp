@@ -1,7 +1,7 @@
 // Text formats as people and exporters write them, put in the form that Assimp expects.
 #pragma once
 
-#include <scenepress/sdk.hpp>
+#include "edits.hpp"
 
 namespace formats {
 
@@ -18,6 +18,22 @@ inline std::string_view take_word(std::string_view& line) {
     const auto end = std::ranges::find_if(begin, line.end(), is_blank);
     line = {end, line.end()};
     return {begin, end};
+}
+
+/// Takes a line's first word, and removes its indentation.
+inline std::string_view take_keyword(std::string_view& line, Edits& edits) {
+    const std::string_view whole = line;
+    const std::string_view keyword = take_word(line);
+    if (!keyword.empty() && keyword.data() != whole.data()) {
+        edits.replace(whole.substr(0, keyword.data() - whole.data()), "");
+    }
+    return keyword;
+}
+
+inline std::string lower_case(std::string_view text) {
+    std::string small(text);
+    std::ranges::transform(small, small.begin(), [](unsigned char c) { return std::tolower(c); });
+    return small;
 }
 
 inline bool is_digit(char c) {

@@ -455,6 +455,51 @@ TEST_F(Formats, VerticesKeepTheirValuesWhereAnOriginGainsLittle) {
     EXPECT_THAT(floats("POSITION"), near({500000, 0, 0, 500001, 0, 0, 500000, 1, 0}));
 }
 
+TEST_F(Formats, MtlTextureOptionsAreCarried) {
+    dir.write("4 a.png", png_of({128, 128, 255, 255}));
+    dir.write("1.png", png_of({128, 128, 255, 255}));
+    const auto import_map = [&](const std::string& statement) {
+        dir.write("a.mtl", "newmtl m\n" + statement + "\n");
+        import("a.obj", "mtllib a.mtl\n" + triangle_obj);
+    };
+    const auto transform = [&] {
+        const auto& t =
+            at("/materials/0/pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform");
+        std::vector<float> values;
+        for (const char* pointer : {"/scale/0", "/scale/1", "/offset/0", "/offset/1"}) {
+            values.push_back(t.at_pointer(pointer).to_number<float>());
+        }
+        return values;
+    };
+    // The file's v = 0 is glTF's 1, and must land on 1 - 0.25.
+    import_map("map_Kd -s 2 3 1 -o -.5 0.25 0 4 a.png");
+    EXPECT_THAT(transform(), near({2, 3, -0.5f, -2.25f}));
+    import_map("map_Kd -s 4 4 1.png");
+    EXPECT_THAT(transform(), near({4, 4, 0, -3}));
+    import_map("map_Kd -o 0.5 -clamp on -mm 0 1 -t 1 1 1.png\nmap_d -s 2 1.png");
+    EXPECT_THAT(transform(), near({1, 1, 0.5f, 0}));
+    EXPECT_EQ(index("/samplers/0/wrapT"), 33071u);
+    EXPECT_THAT(report, testing::AllOf(HasSubstr("option left out: -t"), testing::Not(HasSubstr("-mm")),
+                                       HasSubstr("lost its own UV transform")));
+    for (const char* keyword : {"map_Bump", "bump", "norm"}) {
+        import_map(keyword + " -bm 0.25 1.png"s);
+        EXPECT_EQ(at("/materials/0/normalTexture/scale").to_number<double>(), 0.25);
+    }
+    EXPECT_EQ(validator_errors(outputs), "");
+}
+
+TEST_F(Formats, MtllibMayNameSeveralFilesWithSpaces) {
+    dir.write("other.mtl", "newmtl n\nKd 1 1 1\n");
+    dir.write("my lib.MTL", "newmtl m\nKd 0 0.5 0\n");
+    dir.write("later.mtl", "newmtl m\nKd 1 1 1\n");
+    for (const char* names : {"my lib.MTL", "other.mtl my lib.MTL", "my lib.MTL\tlater.mtl gone.mtl "}) {
+        import("a.obj", "mtllib "s + names + "\n" + triangle_obj);
+        EXPECT_EQ(at("/materials/0/pbrMetallicRoughness/baseColorFactor/1").to_number<double>(), 0.5)
+            << names;
+    }
+    EXPECT_THAT(report, HasSubstr("file not found: gone.mtl"));
+}
+
 TEST_F(Formats, CorpusCompressesWithinItsBounds) {
     SKIP_WITHOUT_DATA();
     for (const auto& entry : fs::recursive_directory_iterator(data_dir() / "corpus/formats")) {
