@@ -179,7 +179,10 @@ SceneParts import_with(Assimp::Importer& importer, const sp::Call& call, const s
 
 SceneParts read_parts(const sp::Call& call, const sp::Source& source) {
     if (extension_of(source.path()) == "stl") {
-        if (auto primitive = read_plain_stl(call, source.open().text())) {
+        const sp::Buffer file = source.open();
+        const sp::Buffer whole = whole_stl(file);
+        call.note("bytes after the last triangle left out", file.size() - whole.size());
+        if (auto primitive = read_plain_stl(call, whole.text())) {
             return scene_of_stl(call, source, std::move(*primitive));
         }
     }

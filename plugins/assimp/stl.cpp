@@ -1,6 +1,7 @@
 #include "stl.hpp"
 
 #include "geometry.hpp"
+#include "text_files.hpp"
 
 #include <array>
 #include <atomic>
@@ -24,6 +25,46 @@ uint32_t declared_count(std::string_view file) {
     return count;
 }
 
+size_t binary_size(std::string_view file) {
+    if (file.size() < header_size) {
+        throw sp::Error("the file ends after " + std::to_string(file.size()) + " bytes, within its header");
+    }
+    const uint32_t count = declared_count(file);
+    const size_t size = header_size + facet_size * count;
+    // With room for another triangle, it is more likely the count that is wrong.
+    if (file.size() < size ||
+        (file.size() >= size + facet_size && file.find_first_not_of('\0', size) != file.npos)) {
+        throw sp::Error("its header declares " + std::to_string(count) + " triangles, which take " +
+                        std::to_string(size) + " bytes, but the file has " + std::to_string(file.size()));
+    }
+    return size;
+}
+
+/// A file that stops between facets passes, since some exporters write no `endsolid`.
+void check_text_end(std::string_view file) {
+    constexpr size_t tail_size = 4096;
+    const std::string tail = lower_case(file.substr(file.size() - std::min(file.size(), tail_size)));
+    bool is_in_facet = false;
+    std::string_view previous;
+    for (std::string_view rest = tail, word; !(word = take_word(rest)).empty(); previous = word) {
+        if (word == "solid" || word == "endsolid") {
+            take_line(rest); // its name
+        }
+        if (word == "endfacet" || word == "endsolid") {
+            is_in_facet = false;
+        } else if (word == "facet" || (previous == "endfacet" && word[0] == 'f')) {
+            is_in_facet = true;
+        }
+    }
+    if (is_in_facet) {
+        size_t lines = 0;
+        for (; !file.empty(); ++lines) {
+            take_line(file);
+        }
+        throw sp::Error("line " + std::to_string(lines) + ": the file ends within a facet");
+    }
+}
+
 } // namespace
 
 bool is_text_stl(std::string_view file) {
@@ -31,7 +72,16 @@ bool is_text_stl(std::string_view file) {
         return false;
     }
     const std::string_view head = file.substr(0, 512);
-    return head.find('\0') == head.npos || head.find("endfacet") != head.npos;
+    const bool is_utf16 = head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF");
+    return is_utf16 || head.find('\0') == head.npos || head.find("endfacet") != head.npos;
+}
+
+sp::Buffer whole_stl(const sp::Buffer& file) {
+    if (!is_text_stl(file.text())) {
+        return file.slice(0, binary_size(file.text()));
+    }
+    check_text_end(file.text());
+    return file;
 }
 
 std::optional<sp::Primitive> read_plain_stl(const sp::Call& call, std::string_view file) {

@@ -1,6 +1,7 @@
 #include "text_files.hpp"
 
 #include "mtl.hpp"
+#include "stl.hpp"
 
 #include <assimp/fast_atof.h>
 #include <boost/nowide/utf/convert.hpp>
@@ -200,7 +201,7 @@ sp::Buffer in_plain_form(const sp::Buffer& file, std::string_view extension) {
         return plain_mtl(as_utf8(file));
     }
     if (extension == "stl") {
-        return with_small_keywords(as_utf8(file));
+        return whole_stl(with_small_keywords(as_utf8(file)));
     }
     constexpr std::array<std::string_view, 5> other_texts{"ac", "ase", "dxf", "off", "ply"};
     return std::ranges::count(other_texts, extension) > 0 ? as_utf8(file) : file;

@@ -49,7 +49,7 @@ inline bool looks_like_number(std::string_view word) {
 /// Accepts what Assimp does, such as a decimal comma, but keeps double precision.
 double number_of(std::string_view word);
 
-/// Mostly `file` itself. Throws for a damaged OBJ line, which Assimp would skip without a word.
+/// Mostly `file` itself. Throws for a damaged OBJ line or a cut STL file, which Assimp would pass over.
 sp::Buffer in_plain_form(const sp::Buffer& file, std::string_view extension);
 
 } // namespace formats

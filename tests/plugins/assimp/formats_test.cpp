@@ -500,6 +500,35 @@ TEST_F(Formats, MtllibMayNameSeveralFilesWithSpaces) {
     EXPECT_THAT(report, HasSubstr("file not found: gone.mtl"));
 }
 
+TEST_F(Formats, BinaryStlMayBePaddedButNotCut) {
+    const float facet[] = {1, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1};
+    const std::string start = "solid" + std::string(75, ' ') + "\1\0\0\0"s +
+                              std::string(reinterpret_cast<const char*>(facet), sizeof(facet));
+    for (const std::string& end : {"\0\0\r\n"s, "\x1F\x80\r\n"s, std::string(380, '\0')}) {
+        import("a.stl", start + end);
+        EXPECT_THAT(boxes(), near({0, 0, 0, 0, 1, 1}));
+        EXPECT_THAT(report, HasSubstr(std::to_string(end.size() - 2) + " bytes after the last triangle"));
+    }
+    EXPECT_THAT(
+        failure("a.stl", replaced(start, "\1", "\2")),
+        HasSubstr("a.stl: its header declares 2 triangles, which take 184 bytes, but the file has 132"));
+    EXPECT_THAT(failure("a.stl", start + "\0\0"s + start.substr(84) + "\0\0"s),
+                HasSubstr("the file has 184"));
+}
+
+TEST_F(Formats, TextStlMayLackEndsolidButNotStopWithinAFacet) {
+    const std::string facet =
+        "facet normal 1 0 0\nouter loop\nvertex 0 0 0\nvertex 0 1 0\nvertex 0 0 1.25\nendloop\nendfacet";
+    const std::string start = "solid facet\n" + facet + "\n";
+    import("a.stl", start);
+    EXPECT_THAT(report, HasSubstr("endsolid"));
+    import("a.stl", start + "endsolid facet\n");
+    for (size_t length = 1; length < facet.size(); length += 7) {
+        EXPECT_THAT(failure("a.stl", start + facet.substr(0, length)), HasSubstr("ends within a facet"));
+    }
+    EXPECT_THAT(failure("a.stl", start + facet.substr(0, facet.find("5\n"))), HasSubstr("a.stl: line 13"));
+}
+
 TEST_F(Formats, CorpusCompressesWithinItsBounds) {
     SKIP_WITHOUT_DATA();
     for (const auto& entry : fs::recursive_directory_iterator(data_dir() / "corpus/formats")) {
