@@ -202,8 +202,11 @@ sp::Scene read(const sp::Call& call, const sp::Source& source) {
     return scene;
 }
 
-/// All that Assimp reads but glTF, which it would damage.
 std::string extensions() {
+    // Assimp would damage glTF. The others mostly name files that are no scenes, and would fail a folder's
+    // batch.
+    const std::set<std::string> left_out{"gltf", "glb", "vrm",  "acc", "mot", "prj",
+                                         "raw",  "scn", "step", "stp", "uc",  "xml"};
     std::string patterns; // like "*.3ds;*.obj"
     Assimp::Importer().GetExtensionList(patterns);
     std::istringstream stream(patterns);
@@ -213,7 +216,7 @@ std::string extensions() {
     }
     std::string list;
     for (const std::string& extension : unique) {
-        if (extension != "gltf" && extension != "glb" && extension != "vrm") {
+        if (!left_out.contains(extension)) {
             list += (list.empty() ? "" : ",") + extension;
         }
     }

@@ -529,6 +529,16 @@ TEST_F(Formats, TextStlMayLackEndsolidButNotStopWithinAFacet) {
     EXPECT_THAT(failure("a.stl", start + facet.substr(0, facet.find("5\n"))), HasSubstr("a.stl: line 13"));
 }
 
+TEST_F(Formats, AFoldersOtherFilesAreNotTakenForScenes) {
+    for (const char* name : {"in/settings.xml", "in/heights.raw", "in/site.prj", "in/part.STEP"}) {
+        dir.write(name, "<not a='scene'/>");
+    }
+    dir.write("in/good.obj", triangle_obj);
+    const Outcome outcome = run_cli({"compress", (dir / "in").string(), (dir / "out").string()});
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_TRUE(fs::exists(dir / "out/good.glb"));
+}
+
 TEST_F(Formats, CorpusCompressesWithinItsBounds) {
     SKIP_WITHOUT_DATA();
     for (const auto& entry : fs::recursive_directory_iterator(data_dir() / "corpus/formats")) {
