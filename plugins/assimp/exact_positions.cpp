@@ -13,10 +13,10 @@ constexpr size_t radix = 1 << 16;
 
 /// Takes three numbers off `rest`, and writes `number` in their place.
 glm::dvec3 take_position(std::string_view& rest, size_t number, Edits& edits) {
-    const char* start = rest.data();
+    const std::string_view whole = rest;
     const glm::dvec3 position{number_of(take_word(rest)), number_of(take_word(rest)),
                               number_of(take_word(rest))};
-    edits.replace({start, rest.data()},
+    edits.replace(whole.substr(0, whole.size() - rest.size()),
                   ' ' + std::to_string(number / radix) + ' ' + std::to_string(number % radix) + " 0");
     return position;
 }

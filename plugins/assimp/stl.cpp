@@ -71,7 +71,7 @@ bool is_text_stl(std::string_view file) {
     if (file.size() >= header_size && file.size() == header_size + facet_size * declared_count(file)) {
         return false;
     }
-    const std::string_view head = file.substr(0, 512);
+    const std::string head = lower_case(file.substr(0, 512));
     const bool is_utf16 = head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF");
     return is_utf16 || head.find('\0') == head.npos || head.find("endfacet") != head.npos;
 }

@@ -81,7 +81,7 @@ private:
         for (std::string_view rest = line, word; !(word = take_word(rest)).empty() && word != "#";) {
             start = start ? start : word.data();
             if (lower_case(word).ends_with(".mtl")) {
-                lines.insert(0, "\nmtllib " + std::string(start, rest.data()));
+                lines.insert(0, "\nmtllib " + std::string(start, word.data() + word.size()));
                 start = nullptr;
             }
         }
