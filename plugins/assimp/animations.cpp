@@ -80,7 +80,7 @@ std::vector<Track> tracks_of(const Conversion& conversion, const aiAnimation& an
     std::vector<Track> tracks;
     const auto find = [&](const auto& nodes, std::string_view name) {
         const auto [first, last] = nodes.equal_range(name);
-        conversion.call.note("animation channels left out for want of their node: " + text_of(name),
+        conversion.call.warn("animation channels left out for want of their node: " + text_of(name),
                              first == last);
         return std::ranges::subrange(first, last);
     };
@@ -104,7 +104,7 @@ std::vector<Track> tracks_of(const Conversion& conversion, const aiAnimation& an
             tracks.push_back(weights_track(entry.second, *channel));
         }
     }
-    conversion.call.note("mesh-swapping animation channels left out", animation.mNumMeshChannels);
+    conversion.call.warn("mesh-swapping animation channels left out", animation.mNumMeshChannels);
 
     std::set<std::pair<size_t, std::string_view>> targets; // glTF allows one channel for each
     std::erase_if(tracks, [&](const Track& track) {

@@ -78,7 +78,7 @@ void set_uvs(const sp::Call& call, const aiMesh& mesh, sp::Primitive& primitive)
         primitive.set_floats("TEXCOORD_" + std::to_string(set++), generate(mesh.mNumVertices, [&](size_t i) {
                                  return glm::vec2(finite(uvs[i].x), 1 - finite(uvs[i].y));
                              }));
-        call.note(
+        call.warn(
             "UV sets lost their third coordinate",
             mesh.mNumUVComponents[channel] == 3 &&
                 std::any_of(uvs, uvs + mesh.mNumVertices, [](const aiVector3D& uv) { return uv.z != 0; }));
@@ -246,7 +246,7 @@ std::array<sp::Buffer, 3> sort_faces(const sp::Call& call, std::span<const aiFac
             std::copy_n(face.mIndices, face.mNumIndices, std::back_inserter(lists[face.mNumIndices - 1]));
         }
     }
-    call.note("faces that could not be triangulated were left out", others);
+    call.warn("faces that could not be triangulated were left out", others);
     return {sp::Buffer::copy_of(lists[0]), sp::Buffer::copy_of(lists[1]), sp::Buffer::copy_of(lists[2])};
 }
 

@@ -31,7 +31,7 @@ formats::SceneParts formats::read_isolated(const sp::Call&, const sp::Source&,
 namespace formats {
 namespace {
 
-enum class Message : uint8_t { note, opened, view, primitive, document, error };
+enum class Message : uint8_t { note, warning, opened, view, primitive, document, error };
 
 /// Time and memory for this process, which grow with the bytes that it has been given.
 class Allowance {
@@ -82,7 +82,8 @@ public:
     explicit Worker(File pipe) : pipe_(std::move(pipe)), host_(*sp::host) {
         self = this;
         stand_in_.parallel_for = serial_for;
-        stand_in_.note = note;
+        stand_in_.note = note<Message::note>;
+        stand_in_.warn = note<Message::warning>;
         stand_in_.source_open = open;
         sp::host = &stand_in_;
     }
@@ -116,9 +117,10 @@ private:
         return status;
     }
 
+    template <Message kind>
     static void note(sp_call*, const char* text, uint64_t count) {
         if (count > 0) {
-            self->send(Message::note, text);
+            self->send(kind, text);
             self->pipe_.value(count);
         }
     }
@@ -183,10 +185,12 @@ sp::Primitive receive_primitive(const sp::Call& call, PipeReader& pipe) {
 
 SceneParts receive(const sp::Call& call, const sp::Source& source, PipeReader pipe) {
     for (SceneParts parts;;) {
-        switch (pipe.value<Message>()) {
-        case Message::note: {
+        switch (const auto message = pipe.value<Message>()) {
+        case Message::note:
+        case Message::warning: {
             const std::string text = pipe.text();
-            call.note(text, pipe.value<uint64_t>());
+            const auto count = pipe.value<uint64_t>();
+            message == Message::note ? call.note(text, count) : call.warn(text, count);
             break;
         }
         case Message::opened:

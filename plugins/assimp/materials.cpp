@@ -90,7 +90,7 @@ private:
 
     /// For two maps that become one texture, which is placed like the first that there is.
     json::object shared_texture_info(const Slot& first, const Slot& second, const MaterialImage& image) {
-        conversion_.call.note(
+        conversion_.call.warn(
             "texture lost its own UV transform, as it shares an image: " + text_of(second.name),
             first && second && transform_json(transform_of(first)) != transform_json(transform_of(second)));
         return texture_info(first ? first : second, image);
@@ -136,7 +136,7 @@ private:
         float opacity = fraction(get(AI_MATKEY_OPACITY, 1.0f));
         if (opacity == 0) {
             // Exporters disagree on which end of the scale is opaque, and few mean to hide a surface.
-            conversion_.call.note("materials of zero opacity were made opaque", !mask);
+            conversion_.call.warn("materials of zero opacity were made opaque", !mask);
             opacity = 1;
         }
         const aiColor3D factor = base_factor(image && colour, has_vertex_colours);
@@ -223,15 +223,15 @@ private:
             aiString name;
             for (unsigned i = 0; source_.GetTexture(type, i, &name) == AI_SUCCESS; ++i) {
                 const std::string reason = uv_sets_ > 0 ? "glTF has no place for it" : "its mesh has no UVs";
-                conversion_.call.note(std::string(aiTextureTypeToString(type)) + " texture left out, as " +
+                conversion_.call.warn(std::string(aiTextureTypeToString(type)) + " texture left out, as " +
                                           reason + ": " + text_of(view_of(name)),
                                       name.length > 0 && !taken_.contains(name.C_Str()));
             }
         }
-        conversion_.call.note("materials lost their clear coat", get(AI_MATKEY_CLEARCOAT_FACTOR, 0.0f) > 0);
-        conversion_.call.note("materials lost their sheen",
+        conversion_.call.warn("materials lost their clear coat", get(AI_MATKEY_CLEARCOAT_FACTOR, 0.0f) > 0);
+        conversion_.call.warn("materials lost their sheen",
                               !get(AI_MATKEY_SHEEN_COLOR_FACTOR, aiColor3D(0)).IsBlack());
-        conversion_.call.note("additive materials now blend as usual",
+        conversion_.call.warn("additive materials now blend as usual",
                               get(AI_MATKEY_BLEND_FUNC, 0) == aiBlendMode_Additive);
     }
 

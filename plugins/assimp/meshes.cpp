@@ -40,7 +40,7 @@ Part convert_part(const Conversion& conversion, const aiMesh& mesh) {
     for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
         const std::string_view name = view_of(bone->mName);
         const bool found = conversion.nodes.contains(name);
-        conversion.call.note("bones left out for want of their node: " + text_of(name), !found);
+        conversion.call.warn("bones left out for want of their node: " + text_of(name), !found);
         joints.push_back(found
                              ? part.skin.add(conversion.nodes.lower_bound(name)->second, bone->mOffsetMatrix)
                              : no_joint);

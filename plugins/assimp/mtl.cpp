@@ -94,7 +94,7 @@ void apply_options(const sp::Call& call, std::string_view& rest, aiMaterial& mat
             material.AddProperty(&mode, 1, AI_MATKEY_MAPPINGMODE_U(type, 0));
             material.AddProperty(&mode, 1, AI_MATKEY_MAPPINGMODE_V(type, 0));
         } else {
-            call.note("texture option left out: " + text_of(option->name), !changes_nothing(*option));
+            call.warn("texture option left out: " + text_of(option->name), !changes_nothing(*option));
         }
     }
     material.AddProperty(&transform, 1, AI_MATKEY_UVTRANSFORM(type, 0));

@@ -249,7 +249,7 @@ private:
                 conversion_.add_child(holder(light->mName), std::move(node));
                 lights.push_back(std::move(*converted));
             } else {
-                conversion_.call.note("ambient or area light left out: " + text_of(view_of(light->mName)));
+                conversion_.call.warn("ambient or area light left out: " + text_of(view_of(light->mName)));
             }
         }
         if (!lights.empty()) {

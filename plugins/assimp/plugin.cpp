@@ -170,7 +170,7 @@ SceneParts import_with(Assimp::Importer& importer, const sp::Call& call, const s
         }
     }
     for (const std::string& name : files.missing()) {
-        call.note("file not found: " + text_of(name));
+        call.warn("file not found: " + text_of(name));
     }
     Conversion conversion{call, source, *scene, extension, std::move(labels)};
     add_scene(conversion);

@@ -212,7 +212,7 @@ void note_unread(const sp::Call& call, const Header& header, const Element& elem
                                    "diffuse_blue diffuse_alpha u v s t tx ty texture_u texture_v "
                                  : " vertex_index vertex_indices material_index ";
     for (const Property& property : element.properties) {
-        call.note(text_of(element.name + " property left out: " + property.name),
+        call.warn(text_of(element.name + " property left out: " + property.name),
                   element.count > 0 && element.name != "material" &&
                       use_of(header, element, property) == Use::none &&
                       read.find(' ' + property.name + ' ') == std::string_view::npos);
@@ -235,7 +235,7 @@ PlyFaces scan_ply(const sp::Call& call, std::string_view file) {
     if (header.textures.size() == 1) {
         faces.texture = header.textures[0];
     }
-    call.note("textures left out, as only a PLY file with one is supported",
+    call.warn("textures left out, as only a PLY file with one is supported",
               header.textures.size() > 1 ? header.textures.size() : 0);
     return faces;
 }

@@ -110,7 +110,7 @@ Textures::Result Textures::normal_map_in_bump_slot(const std::string& name) {
         if (image && looks_like_normals(*image)) {
             return plain(name);
         }
-        conversion_.call.note("height map left out, as glTF has no place for it: " + text_of(name),
+        conversion_.call.warn("height map left out, as glTF has no place for it: " + text_of(name),
                               image.has_value());
         return std::nullopt;
     });
@@ -179,14 +179,14 @@ std::optional<Image> Textures::pixels(const std::string& name) const {
     }
     const sp::Buffer file = bytes(name);
     if (!file) {
-        conversion_.call.note("texture not found: " + text_of(name));
+        conversion_.call.warn("texture not found: " + text_of(name));
         return std::nullopt;
     }
     try {
         return decode(file,
                       extension_of(name).starts_with("tga") || (embedded && embedded->CheckFormat("tga")));
     } catch (const std::runtime_error& error) {
-        conversion_.call.note("texture left out: " + text_of(name) + ": " + error.what());
+        conversion_.call.warn("texture left out: " + text_of(name) + ": " + error.what());
         return std::nullopt;
     }
 }

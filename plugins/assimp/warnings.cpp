@@ -46,7 +46,7 @@ void WarningNotes::add(const char* warning) {
     if (shown_.size() < most_shown) {
         shown_.emplace(warning);
     }
-    call_.note(shown_.contains(warning) ? "from Assimp: " + text_of(warning) : "more warnings from Assimp");
+    call_.warn(shown_.contains(warning) ? "from Assimp: " + text_of(warning) : "more warnings from Assimp");
 }
 
 MutedWarnings::MutedWarnings() : outer_(listener) {

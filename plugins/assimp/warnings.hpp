@@ -6,7 +6,7 @@
 
 namespace formats {
 
-/// While it lives, Assimp's warnings on this thread become notes.
+/// While it lives, Assimp's warnings on this thread become ours.
 class WarningNotes {
 public:
     explicit WarningNotes(const sp::Call& call);
