@@ -1,6 +1,7 @@
 #include "text_files.hpp"
 
 #include "mtl.hpp"
+#include "ply_header.hpp"
 #include "stl.hpp"
 
 #include <assimp/fast_atof.h>
@@ -157,6 +158,17 @@ sp::Buffer with_small_keywords(const sp::Buffer& file) {
     return edits.finish();
 }
 
+/// Without it, Assimp runs the last number of a text PLY file into what an earlier line left in its buffer.
+sp::Buffer with_final_newline(const sp::Buffer& file) {
+    const std::string_view text = file.text();
+    if (std::string_view body = text; text.ends_with('\n') || ply::take_header(body).format != "ascii") {
+        return file;
+    }
+    const sp::Array<char> whole(text.size() + 1);
+    *std::ranges::copy(text, whole.begin()).out = '\n';
+    return whole.buffer();
+}
+
 } // namespace
 
 std::string_view take_line(std::string_view& rest) {
@@ -203,7 +215,10 @@ sp::Buffer in_plain_form(const sp::Buffer& file, std::string_view extension) {
     if (extension == "stl") {
         return whole_stl(with_small_keywords(as_utf8(file)));
     }
-    constexpr std::array<std::string_view, 5> other_texts{"ac", "ase", "dxf", "off", "ply"};
+    if (extension == "ply") {
+        return with_final_newline(as_utf8(file));
+    }
+    constexpr std::array<std::string_view, 4> other_texts{"ac", "ase", "dxf", "off"};
     return std::ranges::count(other_texts, extension) > 0 ? as_utf8(file) : file;
 }
 

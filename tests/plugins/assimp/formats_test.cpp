@@ -316,6 +316,11 @@ TEST_F(Formats, PlyKeepsWhatItsFacesCarry) {
     }
 }
 
+TEST_F(Formats, PlyNeedsNoFinalNewline) {
+    import("a.ply", ply_header + "end_header\n0.0625 0.0625 0.0625\n1.111111111 0 0\n0 1 2");
+    EXPECT_THAT(floats("POSITION"), near({0.0625F, 0.0625F, 0.0625F, 1.111111F, 0, 0, 0, 1, 2}));
+}
+
 TEST_F(Formats, PlyWithoutFacesIsAPointCloud) {
     import("a.ply",
            ply_header +
