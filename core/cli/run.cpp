@@ -1,5 +1,6 @@
 // `run`, `compress` and `decompress`.
 #include "progress.hpp"
+#include "scenepress/gltf/gltf.hpp"
 #include "scenepress/graph/batch.hpp"
 #include "scenepress/graph/depfile.hpp"
 #include "scenepress/io/input_files.hpp"
@@ -14,10 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool has_extension(const fs::path& path, std::initializer_list<std::string_view> extensions) {
-    return std::ranges::count(extensions, lower_case(to_text(path.extension()))) > 0;
-}
-
 bool is_batch(const Arguments& arguments) {
     return arguments.inputs.size() > 1 ||
            (!arguments.inputs.empty() && fs::is_directory(to_path(arguments.inputs[0])));
@@ -30,7 +27,7 @@ std::vector<RunPaths> list_jobs(const Arguments& arguments, const Registry& regi
     if (inputs.empty() || !(is_batch(arguments) || to_folder)) {
         return {{inputs.empty() ? fs::path() : inputs[0], output}};
     }
-    if (!to_folder && (fs::exists(output) || has_extension(output, {".glb", ".gltf"}))) {
+    if (!to_folder && (fs::exists(output) || is_gltf(output))) {
         throw UsageError(arguments.output + ": with several scenes, the output must be a folder");
     }
     return list_batch(inputs, output, registry);

@@ -11,6 +11,9 @@ namespace scenepress {
 /// Takes remarks for the report, as sp_host.note does.
 using NoteSink = std::function<void(std::string_view text, uint64_t count)>;
 
+/// Whether the name ends in .gltf or .glb, in any letter case.
+bool is_gltf(const std::filesystem::path& path);
+
 /// Reads a .gltf or .glb file, compressed or not. Every primitive has passed `validate`; ours stay encoded.
 Scene read_gltf(InputFiles& files, const TypeRegistry& types, const NoteSink& note = {});
 

@@ -257,12 +257,15 @@ void write_text(const Scene& scene, const fs::path& path, OutputFiles& files, Di
 
 } // namespace
 
+bool is_gltf(const fs::path& path) {
+    return has_extension(path, {".glb", ".gltf"});
+}
+
 void write_gltf(const Scene& scene, const fs::path& path, OutputFiles& files, Dialect dialect) {
-    const std::string extension = lower_case(to_text(path.extension()));
-    if (extension != ".glb" && extension != ".gltf") {
+    if (!is_gltf(path)) {
         throw Error(to_text(path) + ": an output's name must end in .glb or .gltf");
     }
-    if (extension == ".gltf") {
+    if (has_extension(path, {".gltf"})) {
         write_text(scene, path, files, dialect);
     } else if (dialect == Dialect::gct) {
         throw Error(to_text(path) + ": gct reads only .gltf files");

@@ -1,5 +1,6 @@
 #include "scenepress/graph/batch.hpp"
 
+#include "scenepress/gltf/gltf.hpp"
 #include "scenepress/graph/largest_first.hpp"
 #include "scenepress/io/utf8.hpp"
 
@@ -12,7 +13,7 @@ namespace fs = std::filesystem;
 
 bool is_scene(const fs::path& file, const Registry& registry) {
     const std::string extension = lower_case(to_text(file.extension())).erase(0, 1);
-    return extension == "gltf" || extension == "glb" || registry.find_reader(extension) != nullptr;
+    return is_gltf(file) || registry.find_reader(extension) != nullptr;
 }
 
 std::vector<fs::path> scenes_in(const fs::path& folder, const fs::path& output_folder,

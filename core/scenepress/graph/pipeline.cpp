@@ -41,8 +41,7 @@ struct Context {
 };
 
 bool is_yaml_name(const fs::path& name) {
-    const std::string extension = lower_case(to_text(name.extension()));
-    return extension == ".yaml" || extension == ".yml";
+    return has_extension(name, {".yaml", ".yml"});
 }
 
 /// A bare name means a shipped pipeline before a file, so that what `compress` does is the same in any

@@ -12,7 +12,8 @@ namespace scenepress {
 
 namespace {
 
-Scene read_other_format(NodeCall& call, InputFiles& files, const std::string& extension) {
+Scene read_other_format(NodeCall& call, InputFiles& files, const std::filesystem::path& path) {
+    const std::string extension = lower_case(to_text(path.extension())).erase(0, 1);
     const sp_reader* reader = call.registry().find_reader(extension);
     if (!reader) {
         throw Error(extension.empty() ? "its name has no extension to tell its format by"
@@ -33,16 +34,14 @@ Scene read_other_format(NodeCall& call, InputFiles& files, const std::string& ex
 } // namespace
 
 Scene read_scene(NodeCall& call, const std::filesystem::path& path, const std::filesystem::path& root) {
-    const std::string extension = lower_case(to_text(path.extension())).erase(0, 1);
     InputFiles files(path, root);
     Scene scene;
-    if (extension == "gltf" || extension == "glb") {
+    if (is_gltf(path)) {
         scene = read_gltf(files, call.registry().types(),
                           [&](std::string_view text, uint64_t count) { call.note(text, count); });
     } else {
         files.open(); // so that a missing file is reported as such
-        scene =
-            located([&] { return to_text(path); }, [&] { return read_other_format(call, files, extension); });
+        scene = located([&] { return to_text(path); }, [&] { return read_other_format(call, files, path); });
     }
     const auto opened = files.opened();
     call.outputs().protect(opened);

@@ -34,7 +34,7 @@ double largest_scale(const boost::json::value& value, uint32_t set) {
         for (const auto& [key, child] : *object) {
             // NOLINTNEXTLINE(readability-container-contains): strings have it only from C++23
             if (key.find("Texture") != std::string_view::npos && member(child, "index").is_number()) {
-                const auto& transform = member(member(child, "extensions"), "KHR_texture_transform");
+                const auto& transform = extension(child, "KHR_texture_transform");
                 if (number(member(transform, "texCoord"), number(member(child, "texCoord"), 0)) == set) {
                     largest = std::max({largest, 1.0, magnification(transform)});
                 }
@@ -56,9 +56,7 @@ std::set<size_t> zooming_materials(const boost::json::array& animations) {
     for (const auto& animation : animations) {
         for (const auto& channel : items(member(animation, "channels"))) {
             const auto* pointer =
-                member(member(member(member(channel, "target"), "extensions"), "KHR_animation_pointer"),
-                       "pointer")
-                    .if_string();
+                member(extension(member(channel, "target"), "KHR_animation_pointer"), "pointer").if_string();
             if (pointer && pointer->starts_with(prefix) &&
                 (pointer->ends_with("/KHR_texture_transform/scale") ||
                  pointer->ends_with("/KHR_texture_transform/rotation"))) {

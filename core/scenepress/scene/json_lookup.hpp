@@ -15,6 +15,10 @@ inline const boost::json::value& member(const boost::json::value& parent, std::s
     return child ? *child : null();
 }
 
+inline const boost::json::value& extension(const boost::json::value& parent, std::string_view name) {
+    return member(member(parent, "extensions"), name);
+}
+
 inline const boost::json::array& items(const boost::json::value& value) {
     static const boost::json::array none;
     return value.is_array() ? value.get_array() : none;

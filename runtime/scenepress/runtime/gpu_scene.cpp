@@ -16,8 +16,7 @@ namespace {
 
 GpuScene load(const Gpu& gpu, ShaderCache& shaders, const TypeRegistry& types,
               const std::filesystem::path& file) {
-    if (const std::string extension = lower_case(to_text(file.extension()));
-        extension != ".glb" && extension != ".gltf") {
+    if (!is_gltf(file)) {
         throw Error(to_text(file) + ": only .glb and .gltf files are drawn; `scenepress compress` makes one");
     }
     InputFiles files(file);

@@ -14,8 +14,4 @@ Vector numbers(const boost::json::value& array, Vector vector) {
     return vector;
 }
 
-inline const boost::json::value& extension(const boost::json::value& parent, std::string_view name) {
-    return lookup::member(lookup::member(parent, "extensions"), name);
-}
-
 } // namespace scenepress::runtime
