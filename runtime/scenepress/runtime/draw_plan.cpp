@@ -133,11 +133,14 @@ private:
     void sort_candidates() {
         std::map<Variant, uint64_t> clusters;
         for (const Candidate& candidate : candidates_) {
-            clusters[resolver_of(candidate.variant)] += can_identify(candidate) ? candidate.clusters() : 0;
+            if (can_identify(candidate)) {
+                clusters[resolver_of(candidate.variant)] += candidate.clusters();
+            }
         }
         for (const Candidate& candidate : candidates_) {
-            const Variant resolver = resolver_of(candidate.variant);
-            if (can_identify(candidate) && clusters[resolver] >= options_.visibility.min_clusters) {
+            const auto resolver =
+                can_identify(candidate) ? std::optional(resolver_of(candidate.variant)) : std::nullopt;
+            if (resolver && clusters[*resolver] >= options_.visibility.min_clusters) {
                 add(candidate, candidate.variant, SP_NO_DENSE, {});
                 add_by_width(candidate, identifier_of(candidate.variant), SP_ONLY_DENSE, resolver);
             } else {
