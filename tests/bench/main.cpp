@@ -7,18 +7,8 @@ namespace {
 
 using namespace scenepress;
 
-std::vector<std::filesystem::path> scenes_in(const std::filesystem::path& file_or_folder) {
-    if (!is_directory(file_or_folder)) {
-        return {file_or_folder};
-    }
-    std::vector<std::filesystem::path> scenes;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(file_or_folder)) {
-        if (entry.path().extension() == ".glb" || entry.path().extension() == ".gltf") {
-            scenes.push_back(entry);
-        }
-    }
-    std::ranges::sort(scenes);
-    return scenes;
+std::vector<std::filesystem::path> scenes_at(const std::filesystem::path& file_or_folder) {
+    return is_directory(file_or_folder) ? test::scenes_in(file_or_folder) : std::vector{file_or_folder};
 }
 
 } // namespace
@@ -49,7 +39,7 @@ int main(int argc, char** argv) try {
     CLI11_PARSE(app, argc, argv);
 
     for (const auto& place : tables == std::vector<std::string>{"scaling"} ? decltype(places)() : places) {
-        std::ranges::copy(scenes_in(place), std::back_inserter(options.scenes));
+        std::ranges::copy(scenes_at(place), std::back_inserter(options.scenes));
     }
     for (const std::string& table : tables) {
         known.at(table)(options);

@@ -277,20 +277,17 @@ class Corpus : public GpuTest {};
 TEST_F(Corpus, FeatureFilesLookLikeTheirOriginals) {
     SKIP_WITHOUT_DATA();
     size_t count = 0;
-    for (const auto& entry : fs::recursive_directory_iterator(data_dir() / "corpus/features")) {
-        if (entry.path().extension() == ".gltf" || entry.path().extension() == ".glb") {
-            SCOPED_TRACE(entry.path().string());
-            const Scene plain = load_scene(entry.path());
-            std::array scenes{upload(plain), upload(compressed(plain))};
-            for (GpuScene& scene : scenes) {
-                if (!scene.rig().animations().empty()) {
-                    run_now(scene.gpu(),
-                            [&](VkCommandBuffer commands) { scene.set_pose(commands, {0, 0.7}); });
-                }
+    for (const fs::path& file : scenes_in(data_dir() / "corpus/features")) {
+        SCOPED_TRACE(file.string());
+        const Scene plain = load_scene(file);
+        std::array scenes{upload(plain), upload(compressed(plain))};
+        for (GpuScene& scene : scenes) {
+            if (!scene.rig().animations().empty()) {
+                run_now(scene.gpu(), [&](VkCommandBuffer commands) { scene.set_pose(commands, {0, 0.7}); });
             }
-            EXPECT_GT(likeness(scenes[0], scenes[1]), same);
-            ++count;
         }
+        EXPECT_GT(likeness(scenes[0], scenes[1]), same);
+        ++count;
     }
     EXPECT_GE(count, 41);
 }

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <random>
@@ -34,6 +35,17 @@ bool required_in_ci(bool present, const std::string& what) {
 
 bool have_data() {
     return required_in_ci(fs::exists(data_dir() / "corpus"), "the test data in " + data_dir().string());
+}
+
+std::vector<fs::path> scenes_in(const fs::path& folder) {
+    std::vector<fs::path> scenes;
+    for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+        if (entry.path().extension() == ".glb" || entry.path().extension() == ".gltf") {
+            scenes.push_back(entry);
+        }
+    }
+    std::ranges::sort(scenes);
+    return scenes;
 }
 
 std::string read_text(const fs::path& path) {

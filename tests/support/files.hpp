@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace scenepress::test {
 
@@ -21,6 +22,9 @@ bool have_data();
 #define SKIP_WITHOUT_DATA()                                                                                  \
     if (!::scenepress::test::have_data())                                                                    \
     GTEST_SKIP() << "no test data in " << ::scenepress::test::data_dir()
+
+/// The .gltf and .glb files in a folder and below it, sorted.
+std::vector<std::filesystem::path> scenes_in(const std::filesystem::path& folder);
 
 std::string read_text(const std::filesystem::path& path);
 

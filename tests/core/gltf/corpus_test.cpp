@@ -54,11 +54,7 @@ TEST(Corpus, EveryFeatureFileComesThroughIntactAndValid) {
     SKIP_WITHOUT_DATA();
     const TempDir dir;
     std::vector<fs::path> outputs;
-    for (const auto& entry : fs::recursive_directory_iterator(data_dir() / "corpus/features")) {
-        const fs::path& input = entry.path();
-        if (input.extension() != ".gltf" && input.extension() != ".glb") {
-            continue;
-        }
+    for (const fs::path& input : scenes_in(data_dir() / "corpus/features")) {
         SCOPED_TRACE(input);
         const fs::path folder = dir / input.parent_path().filename();
         const fs::path compressed = outputs.emplace_back(folder / "small.glb");
@@ -78,18 +74,15 @@ TEST(Corpus, EveryBenchSceneComesBackWithinItsBoundsAndValid) {
     SKIP_WITHOUT_DATA();
     const TempDir dir;
     std::vector<fs::path> outputs;
-    for (const auto& entry : fs::recursive_directory_iterator(data_dir() / "corpus/bench")) {
-        const fs::path& input = entry.path();
-        if (input.extension() == ".gltf" || input.extension() == ".glb") {
-            SCOPED_TRACE(input);
-            const fs::path compressed = outputs.emplace_back(dir / input.stem() / "small.glb");
-            const fs::path plain = outputs.emplace_back(dir / input.stem() / "plain.glb");
-            succeed({"compress", input, compressed});
-            succeed({"verify", input, compressed});
-            succeed({"decompress", compressed, plain});
-            EXPECT_TRUE(content_of(plain) == content_of(input));
-            EXPECT_EQ(triangle_count(load_scene(plain)), triangle_count(load_scene(compressed)));
-        }
+    for (const fs::path& input : scenes_in(data_dir() / "corpus/bench")) {
+        SCOPED_TRACE(input);
+        const fs::path compressed = outputs.emplace_back(dir / input.stem() / "small.glb");
+        const fs::path plain = outputs.emplace_back(dir / input.stem() / "plain.glb");
+        succeed({"compress", input, compressed});
+        succeed({"verify", input, compressed});
+        succeed({"decompress", compressed, plain});
+        EXPECT_TRUE(content_of(plain) == content_of(input));
+        EXPECT_EQ(triangle_count(load_scene(plain)), triangle_count(load_scene(compressed)));
     }
     EXPECT_GE(outputs.size(), 28U);
     EXPECT_EQ(validator_errors(outputs), "");

@@ -356,15 +356,13 @@ TEST(Dgf, BoundsHoldTheirBlocksAndConesHideOnlyBackFaces) {
 TEST(Dgf, EveryBlockOfTheBenchScenesConforms) {
     SKIP_WITHOUT_DATA();
     size_t primitives = 0;
-    for (const auto& file : std::filesystem::recursive_directory_iterator(data_dir() / "corpus" / "bench")) {
-        if (file.path().extension() == ".glb" || file.path().extension() == ".gltf") {
-            SCOPED_TRACE(file.path().string());
-            const Scene scene = run_yaml("nodes: [{use: weld}, {use: dgf}]", load_scene(file)).scene;
-            for (const auto& primitive : scene.primitives) {
-                if (primitive->find(SP_CLUSTERS)) {
-                    expect_conforming(*primitive, 64);
-                    ++primitives;
-                }
+    for (const auto& file : scenes_in(data_dir() / "corpus/bench")) {
+        SCOPED_TRACE(file.string());
+        const Scene scene = run_yaml("nodes: [{use: weld}, {use: dgf}]", load_scene(file)).scene;
+        for (const auto& primitive : scene.primitives) {
+            if (primitive->find(SP_CLUSTERS)) {
+                expect_conforming(*primitive, 64);
+                ++primitives;
             }
         }
     }

@@ -243,11 +243,9 @@ size_t round_trip(const std::string& pipeline, const std::set<std::string>& name
         const Outcome outcome = run_cli(arguments);
         EXPECT_EQ(outcome.status, 0) << testing::PrintToString(arguments) << outcome.err;
     };
-    for (const auto& entry : fs::recursive_directory_iterator(data_dir() / "corpus/bench")) {
-        const fs::path& scene = entry.path();
+    for (const fs::path& scene : scenes_in(data_dir() / "corpus/bench")) {
         const std::string name = scene.stem().string();
-        if ((scene.extension() != ".glb" && scene.extension() != ".gltf") ||
-            !(names.empty() || names.contains(name))) {
+        if (!names.empty() && !names.contains(name)) {
             continue;
         }
         const fs::path compressed = written.emplace_back(folder / (name + ".glb"));
