@@ -77,6 +77,9 @@ public:
     explicit Bench(const Arguments& arguments)
         : arguments_(arguments), session_(arguments), gpu_(session_.device.gpu()),
           canvas_(gpu_, arguments.size), timer_(gpu_) {
+        if (!timer_.has_clock()) {
+            throw Error(session_.device.name() + " has no clock to time frames with");
+        }
         InputFiles files(arguments.files[0]);
         scene_ = read_gltf(files, session_.registry.types());
         const GpuScene scene = upload(scene_);

@@ -6,6 +6,7 @@
 #include <GLFW/glfw3.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 
 namespace scenepress::view {
@@ -113,6 +114,12 @@ void Swapchain::rebuild() {
     VkSurfaceCapabilitiesKHR limits{.currentTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR};
     check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(gpu_.physical_device, surface_, &limits),
           "draw in the window");
+    if (!(limits.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT)) {
+        throw Error("cannot draw in the window: the display takes no copied pictures");
+    }
+    // The lowest bit is "opaque", where the display has that. The picture's alpha is 1 anyway.
+    const auto alpha =
+        static_cast<VkCompositeAlphaFlagBitsKHR>(1 << std::countr_zero(limits.supportedCompositeAlpha));
     const VkExtent2D wanted = window_.size();
     size_ = {std::clamp(wanted.width, limits.minImageExtent.width, limits.maxImageExtent.width),
              std::clamp(wanted.height, limits.minImageExtent.height, limits.maxImageExtent.height)};
@@ -126,7 +133,7 @@ void Swapchain::rebuild() {
                                         .imageArrayLayers = 1,
                                         .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
                                         .preTransform = limits.currentTransform,
-                                        .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
+                                        .compositeAlpha = alpha,
                                         .presentMode = VK_PRESENT_MODE_FIFO_KHR,
                                         .clipped = VK_TRUE,
                                         .oldSwapchain = swapchain_};

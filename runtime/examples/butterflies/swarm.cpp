@@ -51,7 +51,7 @@ Swarm::Swarm(const Device& device, ShaderCache& shaders, const GpuScene& model, 
       renderer_(model, shaders, size, render_options(count)),
       state_(create_buffer(gpu_, count * state_bytes)), layout_(create_layout(gpu_.device, sizeof(Step))),
       fly_(create_compute_pipeline(
-          gpu_.device, shaders, layout_,
+          gpu_, shaders, layout_,
           {VK_SHADER_STAGE_COMPUTE_BIT, "fly.comp", {{"KINDS", kinds.size()}}, {{"fly.comp", fly_glsl}}})),
       ring_(gpu_, device.compute_queue(), device.compute_family(), count) {
     for (auto& commands : draws_) {

@@ -62,6 +62,8 @@ void main() {
     uint lane = gl_LocalInvocationIndex;
     if (lane < SP_PAGE_WORDS) {
         kept[lane] = 0u;
+    }
+    if (lane == 0u) {
         kept_count = 0u;
     }
     barrier();

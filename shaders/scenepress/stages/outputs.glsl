@@ -1,5 +1,6 @@
 // Writes a corner's varyings, from a vertex shader or a mesh shader.
 #include "corner.glsl"
+#include "position.glsl"
 
 layout(location = 0) out Varyings {
 #include "varyings.glsl"

@@ -58,6 +58,16 @@ struct SpTask {
     uint group;
 };
 
+// What draw.task hands to a mesh shader.
+struct SpPayload {
+    uint64_t streams;
+    uint64_t instance_address;
+    uint task;
+    uint instance;
+    uint material;
+    uint clusters[SP_LANES];
+};
+
 // Bucket flags.
 const uint SP_MIRRORED = 1u;
 const uint SP_DOUBLE_SIDED = 2u;

@@ -46,7 +46,7 @@ void Culler::create_pipelines(ShaderCache& shaders) {
     jobs.emplace_back(&compact_, ShaderSource{stage, "compact.comp"});
     jobs.emplace_back(&reduce_, ShaderSource{stage, "pyramid.comp"});
     parallel_each(jobs.size(), [&](size_t i) {
-        *jobs[i].first = create_compute_pipeline(gpu_.device, shaders, layout_, jobs[i].second);
+        *jobs[i].first = create_compute_pipeline(gpu_, shaders, layout_, jobs[i].second);
     });
 }
 

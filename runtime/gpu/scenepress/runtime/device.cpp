@@ -1,6 +1,7 @@
 #include "scenepress/runtime/device.hpp"
 
 #include "scenepress/io/utf8.hpp"
+#include "scenepress/runtime/limits.hpp"
 #include "scenepress/scene/error.hpp"
 
 #include <boost/nowide/cstdlib.hpp>
@@ -24,9 +25,11 @@ std::vector<Feature> needed(RequiredFeatures& all) {
         #name, &all.group.name                                                                               \
     }
     return {FEATURE(core.features, drawIndirectFirstInstance),
+            FEATURE(core.features, fullDrawIndexUint32),
             FEATURE(core.features, multiDrawIndirect),
             FEATURE(core.features, samplerAnisotropy),
             FEATURE(core.features, shaderInt64),
+            FEATURE(core.features, shaderSampledImageArrayDynamicIndexing),
             FEATURE(core.features, vertexPipelineStoresAndAtomics),
             FEATURE(vulkan11, shaderDrawParameters),
             FEATURE(vulkan12, bufferDeviceAddress),
@@ -34,9 +37,11 @@ std::vector<Feature> needed(RequiredFeatures& all) {
             FEATURE(vulkan12, scalarBlockLayout),
             FEATURE(vulkan12, shaderSampledImageArrayNonUniformIndexing),
             FEATURE(vulkan12, timelineSemaphore),
+            FEATURE(vulkan13, computeFullSubgroups),
             FEATURE(vulkan13, dynamicRendering),
             FEATURE(vulkan13, maintenance4),
             FEATURE(vulkan13, shaderDemoteToHelperInvocation),
+            FEATURE(vulkan13, subgroupSizeControl),
             FEATURE(vulkan13, synchronization2)};
 #undef FEATURE
 }
@@ -52,7 +57,7 @@ bool has_mesh_shaders(VkPhysicalDevice device) {
     }
     RequiredFeatures features(true);
     vkGetPhysicalDeviceFeatures2(device, &features.core);
-    return features.mesh.taskShader && features.mesh.meshShader;
+    return features.mesh.taskShader && features.mesh.meshShader && shortfall(limits_of(device), true).empty();
 }
 
 template <class Accept>
@@ -90,6 +95,9 @@ std::string objection(VkInstance instance, VkPhysicalDevice device, const Device
         if (!*feature.flag) {
             return std::string("lacks ") + feature.name;
         }
+    }
+    if (std::string reason = shortfall(limits_of(device), false); !reason.empty()) {
+        return reason;
     }
     return graphics_family(instance, device, options) ? "" : "has no queue that can draw here";
 }

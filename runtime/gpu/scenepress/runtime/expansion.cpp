@@ -78,8 +78,8 @@ void Expansion::create_pipelines(ShaderCache& shaders, const Geometry& geometry,
                             "expand.glsl", form, store);
         source.macros["SP_MESH_STAGE"] = mesh_stage_;
         source.macros["SP_SINGLE_LANE"] = options.single_lane;
-        return mesh_stage_ ? create_graphics_pipeline(gpu_.device, shaders, layout_, {.stages = {source}})
-                           : create_compute_pipeline(gpu_.device, shaders, layout_, source);
+        return mesh_stage_ ? create_graphics_pipeline(gpu_, shaders, layout_, {.stages = {source}})
+                           : create_compute_pipeline(gpu_, shaders, layout_, source);
     });
 }
 

@@ -1,5 +1,6 @@
 #include "scenepress/runtime/gpu.hpp"
 
+#include "scenepress/runtime/limits.hpp"
 #include "scenepress/scene/error.hpp"
 
 #include <vma/vk_mem_alloc.h>
@@ -26,6 +27,8 @@ std::string cause(VkResult result) {
         return "Vulkan's validation layer is not installed";
     case VK_ERROR_EXTENSION_NOT_PRESENT:
         return "the Vulkan driver lacks an extension";
+    case VK_ERROR_FORMAT_NOT_SUPPORTED:
+        return "this device cannot use its format in that way";
     default:
         return "Vulkan error " + std::to_string(result);
     }
@@ -41,6 +44,19 @@ VmaAllocationCreateInfo allocation_for(Memory memory) {
     return {.flags = access | VMA_ALLOCATION_CREATE_MAPPED_BIT | VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT,
             .usage = VMA_MEMORY_USAGE_AUTO_PREFER_HOST,
             .requiredFlags = VK_MEMORY_PROPERTY_HOST_COHERENT_BIT};
+}
+
+void check_image(const Gpu& gpu, const Limits& limits, const VkImageCreateInfo& info,
+                 const std::string& action) {
+    VkImageFormatProperties support{};
+    check(vkGetPhysicalDeviceImageFormatProperties(gpu.physical_device, info.format, info.imageType,
+                                                   info.tiling, info.usage, info.flags, &support),
+          action.c_str());
+    const VkDeviceImageMemoryRequirements query{.sType = VK_STRUCTURE_TYPE_DEVICE_IMAGE_MEMORY_REQUIREMENTS,
+                                                .pCreateInfo = &info};
+    VkMemoryRequirements2 needs{.sType = VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};
+    vkGetDeviceImageMemoryRequirements(gpu.device, &query, &needs);
+    check_allocation(limits, needs.memoryRequirements.size, action);
 }
 
 } // namespace
@@ -60,6 +76,8 @@ VkPhysicalDeviceProperties device_properties(VkPhysicalDevice device) {
 GpuBuffer create_buffer(const Gpu& gpu, VkDeviceSize size, Memory memory, VkBufferUsageFlags more_usage,
                         std::span<const uint32_t> families) {
     constexpr VkDeviceSize alignment = 128;
+    const std::string action = "allocate a buffer of " + std::to_string(divide_up(size, 1 << 20)) + " MiB";
+    check_allocation(limits_of(gpu.physical_device), size, action);
     const VkBufferCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = std::max<VkDeviceSize>(size, 4),
@@ -75,7 +93,7 @@ GpuBuffer create_buffer(const Gpu& gpu, VkDeviceSize size, Memory memory, VkBuff
     VmaAllocation allocation{};
     VmaAllocationInfo result{};
     check(vmaCreateBufferWithAlignment(gpu.allocator, &info, &wish, alignment, &buffer, &allocation, &result),
-          ("allocate a buffer of " + std::to_string(divide_up(size, 1 << 20)) + " MiB").c_str());
+          action.c_str());
     const VkBufferDeviceAddressInfo query{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
                                           .buffer = buffer};
     return {{buffer, [allocator = gpu.allocator,
@@ -89,7 +107,11 @@ GpuImage create_image(const Gpu& gpu, VkExtent2D size, VkFormat format, VkImageU
                       uint32_t levels) {
     const std::string action =
         "allocate an image of " + std::to_string(size.width) + "x" + std::to_string(size.height);
-    const uint32_t limit = device_properties(gpu.physical_device).limits.maxImageDimension2D;
+    const Limits limits = limits_of(gpu.physical_device);
+    uint32_t limit = limits.core.maxImageDimension2D;
+    if (usage & (VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT)) {
+        limit = std::min({limit, limits.core.maxFramebufferWidth, limits.core.maxFramebufferHeight});
+    }
     if (std::min(size.width, size.height) == 0 || std::max(size.width, size.height) > limit) {
         throw Error("cannot " + action + ": this device allows sides from 1 to " + std::to_string(limit));
     }
@@ -101,6 +123,7 @@ GpuImage create_image(const Gpu& gpu, VkExtent2D size, VkFormat format, VkImageU
                                  .arrayLayers = 1,
                                  .samples = VK_SAMPLE_COUNT_1_BIT,
                                  .usage = usage};
+    check_image(gpu, limits, info, action);
     const VmaAllocationCreateInfo wish = allocation_for(Memory::device);
     VkImage handle{};
     VmaAllocation allocation{};

@@ -26,7 +26,7 @@ GroupBoxes::GroupBoxes(Uploader& uploader, ShaderCache& shaders, const Geometry&
     const Owned<VkPipelineLayout> layout = create_layout(device, sizeof(SpJob));
     fill_in_parallel(pipelines, [&](const sp_cluster_type* type) {
         return create_compute_pipeline(
-            device, shaders, layout,
+            uploader.gpu(), shaders, layout,
             decoding_shader(VK_SHADER_STAGE_COMPUTE_BIT, "boxes.comp", {.clusters = type}));
     });
     VkCommandBuffer commands = uploader.commands();

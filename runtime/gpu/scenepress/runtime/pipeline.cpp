@@ -1,16 +1,49 @@
 #include "scenepress/runtime/pipeline.hpp"
 
+#include "scenepress/runtime/records.hpp"
+
 #include <array>
+#include <deque>
 
 namespace scenepress::runtime {
 namespace {
 
-VkPipelineShaderStageCreateInfo stage_info(VkShaderStageFlagBits stage, VkShaderModule module) {
-    return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-            .stage = stage,
-            .module = module,
-            .pName = "main"};
-}
+/// A stage's module, and all that its create info points to.
+class Stage {
+public:
+    Stage(const Gpu& gpu, ShaderCache& shaders, const ShaderSource& source,
+          const std::optional<Subgroups>& given = {})
+        : stage_(source.stage), module_(shaders.module(gpu.device, source)) {
+        if (includes(source, "lanes.glsl")) {
+            const Subgroups subgroups =
+                given.value_or(choose_subgroups(limits_of(gpu.physical_device), stage_, SP_LANES));
+            required_.requiredSubgroupSize = subgroups.required;
+            full_size_ = subgroups.full;
+        }
+    }
+    Stage(const Stage&) = delete;
+    Stage& operator=(const Stage&) = delete;
+
+    VkPipelineShaderStageCreateInfo info() const {
+        constexpr VkFlags full = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+        return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                .pNext = required_.requiredSubgroupSize > 0 ? &required_ : nullptr,
+                .flags = full_size_ > 0 ? full : 0,
+                .stage = stage_,
+                .module = module_,
+                .pName = "main",
+                .pSpecializationInfo = full_size_ > 0 ? &constants_ : nullptr};
+    }
+
+private:
+    VkShaderStageFlagBits stage_;
+    Owned<VkShaderModule> module_;
+    VkPipelineShaderStageRequiredSubgroupSizeCreateInfo required_{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO};
+    uint32_t full_size_ = 0;
+    VkSpecializationMapEntry entry_{0, 0, sizeof(full_size_)};
+    VkSpecializationInfo constants_{1, &entry_, sizeof(full_size_), &full_size_};
+};
 
 Owned<VkPipeline> own(VkDevice device, VkPipeline pipeline) {
     return {pipeline, [device](VkPipeline old) { vkDestroyPipeline(device, old, nullptr); }};
@@ -41,25 +74,24 @@ Owned<VkPipelineLayout> create_layout(VkDevice device, uint32_t push_bytes,
     return create(device, info, vkCreatePipelineLayout, vkDestroyPipelineLayout);
 }
 
-Owned<VkPipeline> create_compute_pipeline(VkDevice device, ShaderCache& shaders, VkPipelineLayout layout,
-                                          const ShaderSource& source) {
-    const Owned<VkShaderModule> module = shaders.module(device, source);
-    const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                           .stage = stage_info(source.stage, module),
-                                           .layout = layout};
+Owned<VkPipeline> create_compute_pipeline(const Gpu& gpu, ShaderCache& shaders, VkPipelineLayout layout,
+                                          const ShaderSource& source,
+                                          const std::optional<Subgroups>& subgroups) {
+    const Stage stage(gpu, shaders, source, subgroups);
+    const VkComputePipelineCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = stage.info(), .layout = layout};
     VkPipeline pipeline{};
-    check(vkCreateComputePipelines(device, nullptr, 1, &info, nullptr, &pipeline),
+    check(vkCreateComputePipelines(gpu.device, nullptr, 1, &info, nullptr, &pipeline),
           "create a compute pipeline");
-    return own(device, pipeline);
+    return own(gpu.device, pipeline);
 }
 
-Owned<VkPipeline> create_graphics_pipeline(VkDevice device, ShaderCache& shaders, VkPipelineLayout layout,
+Owned<VkPipeline> create_graphics_pipeline(const Gpu& gpu, ShaderCache& shaders, VkPipelineLayout layout,
                                            const GraphicsState& state) {
-    std::vector<Owned<VkShaderModule>> modules;
+    std::deque<Stage> modules;
     std::vector<VkPipelineShaderStageCreateInfo> stages;
     for (const ShaderSource& source : state.stages) {
-        modules.push_back(shaders.module(device, source));
-        stages.push_back(stage_info(source.stage, modules.back()));
+        stages.push_back(modules.emplace_back(gpu, shaders, source).info());
     }
     const VkPipelineVertexInputStateCreateInfo input{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
@@ -109,9 +141,9 @@ Owned<VkPipeline> create_graphics_pipeline(VkDevice device, ShaderCache& shaders
                                             .pDynamicState = &dynamic,
                                             .layout = layout};
     VkPipeline pipeline{};
-    check(vkCreateGraphicsPipelines(device, nullptr, 1, &info, nullptr, &pipeline),
+    check(vkCreateGraphicsPipelines(gpu.device, nullptr, 1, &info, nullptr, &pipeline),
           "create a graphics pipeline");
-    return own(device, pipeline);
+    return own(gpu.device, pipeline);
 }
 
 void begin_rendering(VkCommandBuffer commands, VkExtent2D size,

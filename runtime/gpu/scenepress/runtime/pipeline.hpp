@@ -1,8 +1,11 @@
 // Making Vulkan pipelines from shader sources.
 #pragma once
 
+#include "scenepress/runtime/limits.hpp"
 #include "scenepress/runtime/shader_cache.hpp"
 #include "scenepress/scene/parallel.hpp"
+
+#include <optional>
 
 namespace scenepress::runtime {
 
@@ -15,8 +18,11 @@ void push(VkCommandBuffer commands, VkPipelineLayout layout, const Constants& co
     vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_ALL, 0, sizeof(constants), &constants);
 }
 
-Owned<VkPipeline> create_compute_pipeline(VkDevice device, ShaderCache& shaders, VkPipelineLayout layout,
-                                          const ShaderSource& source);
+/// Here and in `create_graphics_pipeline`, a stage that includes lanes.glsl gets the subgroups of
+/// `choose_subgroups`, and their size as specialization constant 0. `subgroups` overrides that choice.
+Owned<VkPipeline> create_compute_pipeline(const Gpu& gpu, ShaderCache& shaders, VkPipelineLayout layout,
+                                          const ShaderSource& source,
+                                          const std::optional<Subgroups>& subgroups = {});
 
 enum class Blending { none, sum, over };
 
@@ -30,7 +36,7 @@ struct GraphicsState {
     Blending blending = Blending::none;
 };
 
-Owned<VkPipeline> create_graphics_pipeline(VkDevice device, ShaderCache& shaders, VkPipelineLayout layout,
+Owned<VkPipeline> create_graphics_pipeline(const Gpu& gpu, ShaderCache& shaders, VkPipelineLayout layout,
                                            const GraphicsState& state);
 
 /// Makes each key's pipeline on the thread pool.

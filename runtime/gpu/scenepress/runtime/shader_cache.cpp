@@ -28,6 +28,7 @@ public:
     }
 
     std::string& text() { return text_; }
+    bool has(const std::string& name) const { return included_.contains(name); }
 
 private:
     /// Each file is included once, as if it had a guard.
@@ -93,6 +94,10 @@ void write_spirv(const std::filesystem::path& path, std::span<const uint32_t> wo
 
 std::string assemble(const ShaderSource& source) {
     return std::move(Assembler(source).text());
+}
+
+bool includes(const ShaderSource& source, const std::string& name) {
+    return Assembler(source).has(name);
 }
 
 ShaderCache::ShaderCache(std::filesystem::path folder, Compiler compiler, Saving saving)

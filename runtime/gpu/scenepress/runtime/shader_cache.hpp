@@ -24,6 +24,9 @@ struct ShaderSource {
 /// The complete GLSL. `#include "NAME"` finds the source's files and GPU geometry's, by their last name.
 std::string assemble(const ShaderSource& source);
 
+/// Whether the complete GLSL has the file of this name.
+bool includes(const ShaderSource& source, const std::string& name);
+
 /// SPIR-V by the hash of its GLSL, in memory and in a folder. It does not depend on the device, so a folder
 /// that was filled ahead of time works with no compiler. Safe from any thread.
 class ShaderCache {

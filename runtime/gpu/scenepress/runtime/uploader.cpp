@@ -1,5 +1,7 @@
 #include "scenepress/runtime/uploader.hpp"
 
+#include "scenepress/runtime/limits.hpp"
+
 #include <cstring>
 
 namespace scenepress::runtime {
@@ -9,7 +11,9 @@ constexpr size_t staging_size = size_t{4} << 20;
 
 } // namespace
 
-Uploader::Uploader(const Gpu& gpu) : gpu_(gpu) {}
+Uploader::Uploader(const Gpu& gpu) : gpu_(gpu) {
+    check_limits(gpu);
+}
 
 VkCommandBuffer Uploader::commands() {
     Batch& batch = batches_[current_];

@@ -10,6 +10,7 @@ namespace scenepress::runtime {
 /// Copies to the GPU through two small staging buffers: one is filled while the other is read.
 class Uploader {
 public:
+    /// All geometry passes here first, so this is where an engine's device meets `check_limits`.
     explicit Uploader(const Gpu& gpu);
 
     const Gpu& gpu() const { return gpu_; }

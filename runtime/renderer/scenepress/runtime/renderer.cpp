@@ -58,6 +58,9 @@ void Renderer::check_frame(const Frame& frame) const {
     if (frame.instances == 0 && std::ranges::any_of(plan_.tasks.buckets(), needs_instances)) {
         throw Error("Frame::instances must give the records that RenderOptions::instances counts");
     }
+    if (frame.instances % 16 != 0) {
+        throw Error("Frame::instances must be a multiple of 16");
+    }
 }
 
 void Renderer::begin_frame(VkCommandBuffer commands, const Frame& frame, uint32_t flags) const {

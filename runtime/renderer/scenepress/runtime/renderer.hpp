@@ -25,7 +25,7 @@ struct Frame {
     Culling culling;
     /// Fills `Renderer::statistics`, at some cost.
     bool count_triangles = false;
-    /// The SpInstance records for RenderOptions::instances.
+    /// The SpInstance records for RenderOptions::instances, at a multiple of 16 bytes.
     VkDeviceAddress instances = 0;
     /// Anything, for the application's shaders to find as `frame.application_data`.
     VkDeviceAddress application_data = 0;

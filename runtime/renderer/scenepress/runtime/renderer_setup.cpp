@@ -1,4 +1,5 @@
 // The objects that a Renderer makes before its first frame.
+#include "scenepress/runtime/limits.hpp"
 #include "scenepress/runtime/pipeline.hpp"
 #include "scenepress/runtime/renderer.hpp"
 #include "scenepress/runtime/shader_files.hpp"
@@ -56,6 +57,21 @@ GraphicsState state_for(const Variant& variant, const RenderOptions& options) {
     return {variant_shaders(variant, options), variant.topology, options.color_formats, depth_format};
 }
 
+/// With at most 128 vertices, or positions alone, any device has room.
+void check_outputs(const Gpu& gpu, const ShaderSource& shader) {
+    if (shader.main != "draw.mesh") {
+        return;
+    }
+    const auto& macros = shader.macros;
+    // The position, and the members of varyings.glsl.
+    uint32_t locations = 2 + (macros.at("SP_VIEW") == macros.at("SP_VIEW_MESHLETS") ? 1 : 0);
+    for (const char* name : {"SP_INSTANCE_ID", "SP_NORMALS", "SP_TANGENTS", "SP_COLORS", "SP_UV_SETS"}) {
+        locations += macros.at(name);
+    }
+    check_mesh_outputs(limits_of(gpu.physical_device, true), macros.at("SP_MAX_VERTICES"), locations,
+                       sizeof(SpPayload));
+}
+
 } // namespace
 
 Renderer::Renderer(const GpuScene& scene, ShaderCache& shaders, VkExtent2D size, const RenderOptions& options)
@@ -80,9 +96,10 @@ void Renderer::create_pipelines(ShaderCache& shaders, const RenderOptions& optio
     }
     const auto graphics = [&](GraphicsState state) {
         for (ShaderSource& stage : state.stages) {
+            check_outputs(gpu_, stage);
             add_renderer_files(stage);
         }
-        return create_graphics_pipeline(gpu_.device, shaders, layout_, state);
+        return create_graphics_pipeline(gpu_, shaders, layout_, state);
     };
     const std::array<std::function<void()>, 3> jobs{
         [&] {
