@@ -1,6 +1,7 @@
 # gct's recipe, in its glTF dialect. The output must be a .gltf file.
 nodes:
   - use: import
+  - use: cut # the dialect has no levels of detail
   - use: weld
   - use: octahedral
     with: {bits: 20, adapt: false}

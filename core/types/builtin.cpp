@@ -4,6 +4,7 @@
 
 namespace sp::types {
 
+void add_hierarchy(Plugin& plugin);
 void add_plain(Plugin& plugin);
 void add_dgf(Plugin& plugin);
 void add_packed(Plugin& plugin);
@@ -20,6 +21,7 @@ void declare(Plugin& plugin) {
     add_meshlets(plugin);
     add_normal_word(plugin);
     add_uv(plugin);
+    add_hierarchy(plugin);
 }
 
 } // namespace

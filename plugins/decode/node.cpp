@@ -1,3 +1,5 @@
+#include "../common/levels.hpp"
+
 #include <scenepress/sdk.hpp>
 
 namespace {
@@ -5,6 +7,7 @@ namespace {
 void run(const sp::PrimitiveCall& call, sp::Primitive& primitive) {
     primitive.decode();
     if (!call.flag("side_streams")) {
+        common::keep_finest_level(primitive);
         for (const sp::Stream& stream : primitive.side_streams()) {
             primitive.remove(stream.name);
         }
@@ -18,7 +21,8 @@ SCENEPRESS_PLUGIN(plugin) {
         .name = "decode",
         .doc = "Turns every encoded stream back into plain attributes and an index list.",
         .params = {sp::flag("side_streams", "true",
-                            "Keep parts, the streams per part and blobs, which standard glTF cannot hold.")},
+                            "Keep parts, the streams per part and blobs, which standard glTF cannot hold. "
+                            "Without them, levels of detail give way to the finest.")},
         .flags = SP_NODE_DECODES | SP_NODE_SAME_FOR_COPIES,
         .run_primitive = run,
     });

@@ -1,6 +1,7 @@
 #include "neighbours.hpp"
 
 #include "../common/fans.hpp"
+#include "../common/levels.hpp"
 
 #include <glm/matrix.hpp>
 
@@ -64,7 +65,8 @@ Rim find_rim(const sp::PrimitiveView& primitive, const glm::dmat4& transform, si
         return {};
     }
     const auto positions = primitive.read<glm::vec3>("POSITION");
-    const auto [triangles, sources] = compact(triangles_of(primitive), positions.size());
+    const auto [triangles, sources] =
+        compact(Triangles(sp::finest_indices(primitive).buffer()), positions.size());
     const auto used = generate(sources.size(), [&](size_t v) { return positions[sources[v]] + 0.0F; });
     const auto first = first_equal(Rows(used.buffer(), sizeof(glm::vec3)), used.size());
     // Inside a surface, each edge that leaves a point is matched by one that comes back.

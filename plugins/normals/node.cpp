@@ -1,3 +1,4 @@
+#include "../common/levels.hpp"
 #include "neighbours.hpp"
 #include "smooth.hpp"
 
@@ -71,6 +72,7 @@ void run(const sp::PrimitiveCall& call, sp::Primitive& primitive) {
               primitive.has("TANGENT") ? 1 : 0);
     remove_attribute(primitive, "TANGENT");
     remove_attribute(primitive, "NORMAL");
+    keep_finest_level(primitive); // the others would pull at the vertices that they share with it
     drop_unused_vertices(primitive);
 
     const sp::Primitive input = sp::Primitive::copy_of(primitive);

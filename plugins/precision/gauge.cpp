@@ -166,7 +166,7 @@ std::vector<sp_contact_error> gauge_contacts(const sp::Call& call, const sp::Sce
 
     const Surfaces surfaces(original, found, placements, {});
     Gauge gauge(surfaces.shapes, std::move(results));
-    find_meetings(surfaces.shapes, surfaces.neighborhood, [&](std::span<Meeting> meetings) {
+    find_meetings(surfaces.shapes, surfaces.neighborhood, Sought::all, [&](std::span<Meeting> meetings) {
         for (const Meeting& meeting : meetings) {
             for (const Contact& contact : meeting.contacts) {
                 gauge.add(meeting.arrangement, contact);

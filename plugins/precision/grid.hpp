@@ -4,7 +4,7 @@
 #include "../common/box.hpp"
 #include "../common/grid.hpp"
 
-#include <scenepress/sdk/primitive.hpp>
+#include <scenepress/sdk/levels.hpp>
 
 namespace precision {
 
@@ -17,10 +17,11 @@ using common::nearest_step;
 using common::power_of_two;
 using common::repeats_a_vertex;
 
-/// A primitive's positions and triangles, whatever their encoding.
+/// A primitive's positions and triangles, whatever their encoding. Of levels of detail, only the finest.
 struct MeshData {
     explicit MeshData(const sp::PrimitiveView& primitive)
-        : positions(primitive.read<glm::vec3>("POSITION")), triangles(primitive.indices().buffer()) {}
+        : positions(primitive.read<glm::vec3>("POSITION")),
+          triangles(sp::finest_indices(primitive).buffer()) {}
 
     Mesh mesh() const { return {positions, triangles}; }
 

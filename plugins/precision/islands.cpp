@@ -2,7 +2,7 @@
 // subtracts one of the previous corner, so the sum is zero where the triangles close up.
 #include "islands.hpp"
 
-#include "positions.hpp"
+#include "../common/positions.hpp"
 
 namespace precision {
 

@@ -1,7 +1,6 @@
 #include "plan.hpp"
 
-#include "../common/placements.hpp"
-#include "positions.hpp"
+#include "../common/positions.hpp"
 #include "refiner.hpp"
 #include "surfaces.hpp"
 
@@ -11,35 +10,8 @@ namespace {
 
 using namespace common;
 
-/// The coarsest grid that keeps the bounds in one place.
-Exponent choose_exponent(const Box& box, const glm::dmat3& matrix, const sp::PlanOptions& options) {
-    if (!options.max_error && !options.world_error) {
-        return placed_exponent(box, matrix, options.bits);
-    }
-    double step = options.max_error ? 2 * *options.max_error : std::numeric_limits<double>::infinity();
-    if (options.world_error) {
-        // A node that hides its mesh with a scale of 0 will most likely show it at 1.
-        const double stretch = stretch_of(matrix).most;
-        step = std::min(step, 2 * *options.world_error / std::numbers::sqrt3 / (stretch > 0 ? stretch : 1));
-    }
-    return exponent_for_step(step);
-}
-
-void choose_exponents(const sp::Call& call, const sp::SceneView& scene,
-                      std::span<const sp_placement> placements, const sp::PlanOptions& options,
-                      Survey& found) {
-    const auto exponents = generate(found.bodies.size(), [&](size_t i) {
-        const auto [shape, placement] = found.bodies[i];
-        return choose_exponent(found.outlines[shape].box, glm::dmat3(matrix_of(placements[placement])),
-                               options);
-    });
-    for (Outline& outline : found.outlines) {
-        outline.exponent = outline.box.empty() ? lossless_exponent : std::numeric_limits<Exponent>::max();
-    }
-    for (size_t i = 0; i < exponents.size(); ++i) {
-        Exponent& own = found.outlines[found.bodies[i].shape].exponent;
-        own = std::min(own, exponents[i]);
-    }
+/// Those that are encoded already, or that the node leaves out, keep their positions.
+void find_fixed_shapes(const sp::Call& call, const sp::SceneView& scene, Survey& found) {
     for (size_t i = 0; i < found.outlines.size(); ++i) {
         Outline& outline = found.outlines[i];
         const sp::PrimitiveView primitive = scene.primitive(found.primitives[i]);
@@ -77,12 +49,13 @@ Plan::Plan(const sp::Call& call, const sp::SceneView& scene, const sp::PlanOptio
     Survey found = survey(scene, placements, [&](size_t i) {
         return call.selected(scene, i) && scene.primitive(i).has("POSITION");
     });
-    choose_exponents(call, scene, placements, options, found);
+    choose_exponents(placements, options, found);
+    find_fixed_shapes(call, scene, found);
     Surfaces surfaces(scene, found, placements, {options.detail, options.seams || options.layers});
     std::vector<Shape>& shapes = surfaces.shapes;
 
     Refiner refiner(shapes);
-    find_meetings(shapes, surfaces.neighborhood, [&](std::span<Meeting> meetings) {
+    find_meetings(shapes, surfaces.neighborhood, Sought::all, [&](std::span<Meeting> meetings) {
         for (Meeting& meeting : meetings.first(options.seams && options.layers ? 0 : meetings.size())) {
             std::erase_if(meeting.contacts, [&](const Contact& contact) {
                 return !(contact.kind == Contact::Kind::layer ? options.layers : options.seams);

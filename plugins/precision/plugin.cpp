@@ -2,6 +2,7 @@
 #include "directions.hpp"
 #include "gauge.hpp"
 #include "plan.hpp"
+#include "seams.hpp"
 
 #include <scenepress/interfaces/offers.h>
 #include <scenepress/sdk.hpp>
@@ -87,6 +88,13 @@ constexpr sp_precision table{
             const sp::SceneView scene(original);
             return sp::Buffer::copy_of(
                 gauge_contacts(sp::Call(call), scene, {outcomes, scene.primitive_count()}));
+        });
+    },
+    [](sp_call* call, const sp_scene* scene, sp_status (*visit)(void*, const sp_buffer*), void* user) {
+        return sp::guard([&] {
+            for (const sp::Buffer& points : seam_points(sp::Call(call), sp::SceneView(scene))) {
+                sp::check(visit(user, points.handle()));
+            }
         });
     }};
 

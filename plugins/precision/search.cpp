@@ -99,15 +99,26 @@ private:
     std::vector<Contact> found_;
 };
 
-void add_meetings(std::span<const Shape> shapes, const Arrangement& arrangement,
+void add_meetings(std::span<const Shape> shapes, const Arrangement& arrangement, Sought sought,
                   std::vector<Meeting>& meetings) {
     const BoxTree& first = shapes[arrangement.shapes[0]].tree;
     const BoxTree& second = shapes[arrangement.shapes[1]].tree;
     if (shapes[arrangement.shapes[0]].is_fixed && shapes[arrangement.shapes[1]].is_fixed) {
         return;
     }
+    const std::array open{std::span(shapes[arrangement.shapes[0]].is_leaf_open),
+                          std::span(shapes[arrangement.shapes[1]].is_leaf_open)};
+    if (sought == Sought::seams && (arrangement.is_one_body || (open[0].empty() && open[1].empty()))) {
+        return;
+    }
     Overlaps overlaps =
         arrangement.is_one_body ? find_overlaps(first) : find_overlaps(first, arrangement.to_second, second);
+    if (sought == Sought::seams) {
+        std::erase_if(overlaps.pairs, [&](const IndexPair& pair) {
+            const auto is_open = [&](size_t side) { return !open[side].empty() && open[side][pair[side]]; };
+            return !is_open(0) && !is_open(1);
+        });
+    }
     if (!overlaps.piles[0].empty()) {
         meetings.push_back({arrangement, {}, std::move(overlaps.piles)});
     }
@@ -128,7 +139,7 @@ void add_meetings(std::span<const Shape> shapes, const Arrangement& arrangement,
 
 } // namespace
 
-void find_meetings(std::span<const Shape> shapes, const Neighborhood& neighborhood,
+void find_meetings(std::span<const Shape> shapes, const Neighborhood& neighborhood, Sought sought,
                    const std::function<void(std::span<Meeting>)>& take) {
     std::vector<std::vector<glm::vec3>> landmarks(shapes.size());
     sp::parallel_each(shapes.size(), [&](size_t i) {
@@ -138,13 +149,13 @@ void find_meetings(std::span<const Shape> shapes, const Neighborhood& neighborho
     });
     const auto search = [&](size_t index, std::vector<Meeting>& meetings) {
         if (index < shapes.size()) {
-            add_meetings(shapes, arrange(static_cast<uint32_t>(index), shapes[index]), meetings);
+            add_meetings(shapes, arrange(static_cast<uint32_t>(index), shapes[index]), sought, meetings);
             return;
         }
         const Arrangement arrangement = neighborhood[index - shapes.size()];
         if (index - shapes.size() < neighborhood.first_scattered() ||
             landmarks_meet(arrangement, shapes, landmarks)) {
-            add_meetings(shapes, arrangement, meetings);
+            add_meetings(shapes, arrangement, sought, meetings);
         }
     };
     constexpr size_t batch = 1 << 14;

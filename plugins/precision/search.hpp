@@ -13,9 +13,14 @@ struct Meeting {
     std::array<std::vector<Overlaps::Run>, 2> piles;
 };
 
+enum class Sought : uint8_t {
+    all,
+    seams, ///< at least the contacts between two bodies that have a point of an open edge
+};
+
 /// Hands `take` the meetings in batches, so that they need not all exist at once. Their order does not depend
 /// on the threads.
-void find_meetings(std::span<const Shape> shapes, const Neighborhood& neighborhood,
+void find_meetings(std::span<const Shape> shapes, const Neighborhood& neighborhood, Sought sought,
                    const std::function<void(std::span<Meeting>)>& take);
 
 } // namespace precision

@@ -25,6 +25,8 @@ struct Shape : Outline {
     sp::Array<Exponent> exponents;     ///< each point's, before any contact refines it
     std::vector<uint32_t> leaf_starts; ///< with one more for the end
     BoxTree tree;                      ///< of the triangles, each grown by its reach
+    /// Whether each leaf has a point of an open edge. Empty if none has, or unless only seams are sought.
+    std::vector<uint8_t> is_leaf_open;
 
     std::vector<FinerPoint> details; ///< of the whole mesh
 

@@ -6,6 +6,16 @@ namespace precision {
 
 namespace {
 
+void find_open_leaves(Shape& shape) {
+    const auto is_open = [](const Point& point) { return (point.tag & 1) != 0; };
+    shape.is_leaf_open.resize(std::ranges::any_of(shape.points, is_open) ? shape.leaf_starts.size() - 1 : 0);
+    common::for_each_index(shape.is_leaf_open.size(), [&](size_t leaf) {
+        shape.is_leaf_open[leaf] = std::ranges::any_of(shape.leaf(leaf), [&](const glm::uvec3& t) {
+            return is_open(shape.points[t.x]) || is_open(shape.points[t.y]) || is_open(shape.points[t.z]);
+        });
+    });
+}
+
 void examine(Shape& shape, const Mesh& mesh, Surfaces::Wanted wanted, std::span<const Box> neighbors) {
     const Islands islands = find_islands(mesh);
     const auto exponents = common::filled(mesh.positions.size(), shape.exponent);
@@ -20,6 +30,9 @@ void examine(Shape& shape, const Mesh& mesh, Surfaces::Wanted wanted, std::span<
     if (wanted.contacts) {
         add_triangles(shape, mesh, islands, exponents, neighbors);
     }
+    if (wanted.sought == Sought::seams) {
+        find_open_leaves(shape);
+    }
 }
 
 } // namespace
@@ -32,7 +45,8 @@ Surfaces::Surfaces(const sp::SceneView& scene, const Survey& found, std::span<co
     for_each_shape(found, [&](size_t i) {
         Shape& shape = shapes[i] = {found.outlines[i]};
         shape.is_fixed |= neighborhood.is_piled(i);
-        if (shape.is_fixed ? !neighborhood.neighbors(i).empty() : wanted.contacts || wanted.detail) {
+        const bool needs_neighbor = shape.is_fixed || wanted.sought == Sought::seams;
+        if (needs_neighbor ? !neighborhood.neighbors(i).empty() : wanted.contacts || wanted.detail) {
             examine(shape, MeshData(scene.primitive(found.primitives[i])).mesh(), wanted,
                     neighborhood.neighbors(i));
         }

@@ -10,6 +10,7 @@ struct Surfaces {
     struct Wanted {
         bool detail = true;
         bool contacts = true;
+        Sought sought = Sought::all;
     };
 
     /// The outlines of `found` must have their exponents. It and `placements` must outlive this.

@@ -45,6 +45,20 @@ Identity identity_of(const sp::PrimitiveView& primitive, uint64_t kind) {
     return {address(*positions), positions->count, address(*topology), topology->count, formats, kind};
 }
 
+/// The coarsest grid that keeps the bounds in one place.
+Exponent choose_exponent(const Box& box, const glm::dmat3& matrix, const sp::PlanOptions& options) {
+    if (!options.max_error && !options.world_error) {
+        return placed_exponent(box, matrix, options.bits);
+    }
+    double step = options.max_error ? 2 * *options.max_error : std::numeric_limits<double>::infinity();
+    if (options.world_error) {
+        // A node that hides its mesh with a scale of 0 will most likely show it at 1.
+        const double stretch = stretch_of(matrix).most;
+        step = std::min(step, 2 * *options.world_error / std::numbers::sqrt3 / (stretch > 0 ? stretch : 1));
+    }
+    return exponent_for_step(step);
+}
+
 } // namespace
 
 Survey survey(const sp::SceneView& scene, std::span<const sp_placement> placements,
@@ -82,6 +96,22 @@ Survey survey(const sp::SceneView& scene, std::span<const sp_placement> placemen
         }
     }
     return result;
+}
+
+void choose_exponents(std::span<const sp_placement> placements, const sp::PlanOptions& options,
+                      Survey& found) {
+    const auto exponents = generate(found.bodies.size(), [&](size_t i) {
+        const auto [shape, placement] = found.bodies[i];
+        return choose_exponent(found.outlines[shape].box, glm::dmat3(matrix_of(placements[placement])),
+                               options);
+    });
+    for (Outline& outline : found.outlines) {
+        outline.exponent = outline.box.empty() ? lossless_exponent : std::numeric_limits<Exponent>::max();
+    }
+    for (size_t i = 0; i < exponents.size(); ++i) {
+        Exponent& own = found.outlines[found.bodies[i].shape].exponent;
+        own = std::min(own, exponents[i]);
+    }
 }
 
 void for_each_shape(const Survey& survey, const std::function<void(size_t)>& visit) {

@@ -3,7 +3,7 @@
 
 #include "arrangements.hpp"
 
-#include <scenepress/sdk/scene.hpp>
+#include <scenepress/sdk/precision.hpp>
 
 namespace precision {
 
@@ -20,6 +20,10 @@ struct Survey {
 /// Primitives are one shape if they have the same positions, triangles and `kind`.
 Survey survey(const sp::SceneView& scene, std::span<const sp_placement> placements,
               const std::function<uint64_t(size_t primitive)>& kind);
+
+/// Gives each shape the coarsest grid that keeps the bounds in all of its places.
+void choose_exponents(std::span<const sp_placement> placements, const sp::PlanOptions& options,
+                      Survey& found);
 
 /// Calls `visit(shape)` on the host's threads, for the largest first.
 void for_each_shape(const Survey& survey, const std::function<void(size_t)>& visit);

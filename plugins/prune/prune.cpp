@@ -1,3 +1,4 @@
+#include "../common/levels.hpp"
 #include "needs.hpp"
 #include "unused.hpp"
 
@@ -25,7 +26,15 @@ void remove_attributes(const sp::Call& call, sp::Primitive& primitive, const std
 }
 
 void remove_side_streams(const sp::Call& call, sp::Primitive& primitive, const std::string& pattern) {
-    for (const sp::Stream& stream : primitive.side_streams()) {
+    const std::vector<sp::Stream> streams = primitive.side_streams();
+    if (sp::has_levels(primitive) && (matches(SP_HIERARCHY, pattern) || matches(SP_PARTS, pattern))) {
+        if (primitive.has(SP_CLUSTERS)) {
+            throw sp::Error("its levels of detail cannot be told apart without `" + pattern +
+                            "`; put `decode` first");
+        }
+        common::keep_finest_level(primitive);
+    }
+    for (const sp::Stream& stream : streams) {
         if (matches(stream.name, pattern) || (stream.domain == SP_PER_PART && matches(SP_PARTS, pattern))) {
             primitive.remove(stream.name);
             call.note("side streams removed");

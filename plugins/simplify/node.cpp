@@ -1,3 +1,4 @@
+#include "../common/levels.hpp"
 #include "../common/placements.hpp"
 #include "../common/surface_distance.hpp"
 #include "../common/weld.hpp"
@@ -58,6 +59,7 @@ void warn_of_miss(const sp::Call& call, size_t before, size_t after) {
 }
 
 void run(const sp::PrimitiveCall& call, sp::Primitive& primitive) {
+    common::keep_finest_level(primitive);
     const size_t before = primitive.triangle_count();
     const auto& scene = std::any_cast<const simplify::ScenePoses&>(*call.prepared);
     const simplify::Placed& placed = scene.placed[call.index];

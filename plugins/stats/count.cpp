@@ -2,7 +2,29 @@
 
 #include "../common/rows.hpp"
 
+#include <scenepress/sdk/levels.hpp>
+
 namespace stats {
+namespace {
+
+std::vector<Level> levels_of(const sp::PrimitiveView& primitive) {
+    const auto parts = sp::hierarchy_of(primitive);
+    if (parts.empty()) {
+        return {{primitive.triangle_count()}};
+    }
+    const std::vector<sp_part> sizes = primitive.parts();
+    std::vector<Level> levels;
+    for (uint32_t level = 0; level < sp::hierarchy::level_count(parts); ++level) {
+        const std::vector<uint32_t> chosen = sp::hierarchy::cut_at_level(parts, level);
+        levels.push_back(
+            {sp::triangle_count(sizes, chosen),
+             static_cast<uint64_t>(std::ranges::count(parts, level, &sp::hierarchy::Part::level)),
+             sp::hierarchy::error_of(parts, chosen)});
+    }
+    return levels;
+}
+
+} // namespace
 
 Spread& Spread::operator+=(const Spread& other) {
     if (other.count > 0) {
@@ -19,6 +41,14 @@ Counts& Counts::operator+=(const Counts& other) {
     meshlet_triangles += other.meshlet_triangles;
     meshlet_vertices += other.meshlet_vertices;
     part_triangles += other.part_triangles;
+    levels.resize(std::max(levels.size(), other.levels.size()),
+                  {levels.back().triangles, 0, levels.back().error});
+    for (size_t i = 0; i < levels.size(); ++i) {
+        const Level& more = other.levels[std::min(i, other.levels.size() - 1)];
+        levels[i] = {levels[i].triangles + more.triangles,
+                     levels[i].parts + (i < other.levels.size() ? more.parts : 0),
+                     std::max(levels[i].error, more.error)};
+    }
     for (const auto& [stream, elements] : other.side_elements) {
         side_elements[stream] += elements;
     }
@@ -27,7 +57,8 @@ Counts& Counts::operator+=(const Counts& other) {
 }
 
 Counts count(const sp::PrimitiveView& primitive) {
-    Counts counts{Spread::of(primitive.triangle_count()), Spread::of(primitive.vertex_count())};
+    Counts counts{.primitive_vertices = Spread::of(primitive.vertex_count()), .levels = levels_of(primitive)};
+    counts.primitive_triangles = Spread::of(counts.levels[0].triangles);
     for (const sp_cluster_header& header : primitive.cluster_headers()) {
         counts.meshlet_triangles += Spread::of(header.triangle_count);
         counts.meshlet_vertices += Spread::of(header.vertex_count);

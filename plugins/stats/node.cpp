@@ -54,6 +54,15 @@ std::string as_text(const std::vector<Memory>& memory) {
     return common::table_text(table);
 }
 
+std::string as_text(const std::vector<stats::Level>& levels) {
+    common::Table table{{"level", "triangles", "parts", "largest error"}};
+    for (const auto& [triangles, parts, error] : levels) {
+        table.push_back(
+            {to_string(table.size() - 1), to_string(triangles), to_string(parts), common::number(error)});
+    }
+    return levels.size() > 1 ? common::table_text(table) + "\n" : "";
+}
+
 std::string as_text(const stats::Counts& counts, Sizes sizes) {
     const auto decimal = [](double value) { return common::number(value, 2, std::chars_format::fixed); };
     common::Table streams{{"stream", "bytes", "per triangle"}};
@@ -86,7 +95,7 @@ std::string as_text(const stats::Counts& counts, Sizes sizes) {
         side.push_back({stream.first, std::string(sp::domain_names.at(stream.second)), to_string(elements)});
     }
     return common::table_text(streams) + "\n" + (side.size() > 1 ? common::table_text(side) + "\n" : "") +
-           common::table_text(spreads);
+           as_text(counts.levels) + common::table_text(spreads);
 }
 
 std::string as_json(const stats::Counts& counts, const Sizes& sizes, const std::vector<Memory>& memory) {
@@ -107,6 +116,10 @@ std::string as_json(const stats::Counts& counts, const Sizes& sizes, const std::
         side.push_back(
             {{"name", stream.first}, {"domain", sp::domain_names.at(stream.second)}, {"elements", elements}});
     }
+    boost::json::array levels;
+    for (const auto& [triangles, parts, error] : counts.levels) {
+        levels.push_back({{"triangles", triangles}, {"parts", parts}, {"error", error}});
+    }
     return serialize(value{
         {"triangles", counts.primitive_triangles.sum},
         {"vertices", counts.primitive_vertices.sum},
@@ -115,6 +128,7 @@ std::string as_json(const stats::Counts& counts, const Sizes& sizes, const std::
         {"bytes_per_triangle", per_triangle(total(sizes), counts)},
         {"streams", boost::json::object(sizes.begin(), sizes.end())},
         {"side_streams", side},
+        {"levels", levels},
         {"gpu_memory", gpu},
         {"primitives", group(counts.primitive_triangles, counts.primitive_vertices)},
         {"parts", {{"count", counts.part_triangles.count}, {"triangles", spread(counts.part_triangles)}}},

@@ -1,3 +1,4 @@
+#include "../common/levels.hpp"
 #include "tangent_space.hpp"
 #include "uv_sets.hpp"
 
@@ -23,6 +24,7 @@ void run(const sp::PrimitiveCall& call, sp::Primitive& primitive) {
     }
     call.note("primitives got new tangents");
     remove_attribute(primitive, "TANGENT");
+    keep_finest_level(primitive); // the others would pull at the vertices that they share with it
     drop_unused_vertices(primitive);
 
     const tangents::Mesh mesh{primitive.indices(), primitive.read<glm::vec3>("POSITION"),

@@ -20,6 +20,7 @@ struct Limits {
     std::optional<double> tangent;
     std::optional<double> uv;
     bool handedness = true;
+    bool levels = true; ///< whether to measure levels of detail
 };
 
 enum Side : uint8_t { subject, reference };

@@ -1,8 +1,11 @@
 #include "compare.hpp"
 
+#include "levels.hpp"
 #include "pairing.hpp"
 #include "side_streams.hpp"
 #include "simplified.hpp"
+
+#include <scenepress/sdk/levels.hpp>
 
 #include <glm/geometric.hpp>
 
@@ -153,10 +156,14 @@ struct Decoded {
     sp::View<uint32_t> sources; ///< each vertex's old number, if unused ones were dropped
 };
 
+/// Of levels of detail, it has only the finest.
 Decoded decoded(const sp::PrimitiveView& primitive) {
     Decoded result{sp::Primitive::copy_of(primitive)};
     sp::Primitive& copy = result.primitive;
     copy.decode();
+    if (sp::has_levels(copy)) {
+        sp::set_other_indices(copy, sp::finest_indices(copy));
+    }
     if (is_indexed_mesh(copy)) {
         if (is_sparse(copy.triangle_count(), copy.vertex_count())) {
             const Compacted compacted = compact_sparse(triangles_of(copy));
@@ -181,10 +188,13 @@ sp::View<glm::vec3> replaced(const sp::PrimitiveView& primitive, std::span<const
 
 Comparison compare(const sp::PrimitiveView& value, const sp::PrimitiveView& original, const Limits& limits,
                    const Distortion& distortion, std::function<double(uint32_t set)> uv_scale) {
-    Comparison result{.triangles = original.triangle_count()};
-    result.faults = compare_side_streams(value, original);
-    const sp::Primitive plain_value = decoded(value).primitive;
+    sp::Primitive all_levels = sp::Primitive::copy_of(value);
+    all_levels.decode();
+    const sp::Primitive plain_value = decoded(all_levels).primitive;
     const auto [plain_original, sources] = decoded(original);
+    Comparison result{.triangles = plain_original.triangle_count()};
+    // Levels are made of the finest, so they may be made again or left out.
+    result.faults = compare_side_streams(value, sp::has_levels(original) ? plain_original : original);
     if (!plain_original.has("POSITION") || plain_original.indices().empty()) {
         return result; // it draws nothing
     }
@@ -200,7 +210,8 @@ Comparison compare(const sp::PrimitiveView& value, const sp::PrimitiveView& orig
         result.faults.push_back(name + " is missing");
     }
     (value.is_triangles() ? compare_triangles : compare_in_order)(given, channels, result);
-    if (original.has_parts() && has_passed(result) && !stay_in_their_parts(given)) {
+    if (plain_original.has_parts() && !sp::has_levels(value) && has_passed(result) &&
+        !stay_in_their_parts(given)) {
         result.faults.emplace_back("triangles have moved from one part to another");
     }
     if (!result.moved.empty()) {
@@ -208,6 +219,9 @@ Comparison compare(const sp::PrimitiveView& value, const sp::PrimitiveView& orig
     }
     if (!sources.empty() && !result.moved.empty()) {
         result.moved = replaced(original, sources, result.moved);
+    }
+    if (limits.levels && sp::has_levels(value)) {
+        std::ranges::move(measure_levels(all_levels), std::back_inserter(result.measures));
     }
     return result;
 }

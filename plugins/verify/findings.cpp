@@ -70,8 +70,8 @@ void Findings::keep(Measure measure, const std::function<std::string()>& place) 
     const auto row = std::ranges::find(rows_, measure.attribute,
                                        [](const Row& r) -> auto& { return r.measure.attribute; });
     if (row == rows_.end()) {
-        // A name like "NORMAL (world)" goes after NORMAL.
-        const std::string stem = measure.attribute.substr(0, measure.attribute.find(" ("));
+        // A name like "NORMAL (world)" goes after NORMAL, and "level 2" after "level 1".
+        const std::string stem = measure.attribute.substr(0, measure.attribute.find(' '));
         const auto kin = std::find_if(rows_.rbegin(), rows_.rend(),
                                       [&](const Row& r) { return r.measure.attribute.starts_with(stem); });
         rows_.insert(kin == rows_.rend() ? rows_.end() : kin.base(), {measure, place()});

@@ -16,8 +16,8 @@ Limits limits_of(const sp::Call& call) {
     const auto given = [&](const char* name) {
         return call.has(name) ? std::optional(call.number(name)) : std::nullopt;
     };
-    return {given("position_bits"), given("world_error"), given("surface"),       given("normal"),
-            given("tangent"),       given("uv"),          call.flag("handedness")};
+    return {given("position_bits"), given("world_error"), given("surface"),        given("normal"),
+            given("tangent"),       given("uv"),          call.flag("handedness"), call.flag("levels")};
 }
 
 /// The distortion of each mesh, by the number of its first primitive.
@@ -123,6 +123,8 @@ SCENEPRESS_PLUGIN(plugin) {
                         "The bound for images that were encoded again, in levels of 255, on the mean "
                         "of 4 by 4 texels."),
              sp::flag("handedness", "true", "Tangents, plain or encoded, must keep their handedness."),
+             sp::flag("levels", "true",
+                      "Each level of detail must be within its stated error of the finest."),
              sp::flag("seams", "true", "Seams must not open by more than 1/128 of a grid step."),
              sp::flag("decals", "true", "Surfaces that lie just in front of others must stay in front.")},
         .flags = SP_NODE_COMPARES | SP_NODE_KEEPS_POSITIONS,

@@ -7,6 +7,7 @@
 #include "scenepress/graph/text.hpp"
 #include "scenepress/io/utf8.hpp"
 #include "scenepress/scene/document.hpp"
+#include "scenepress/scene/levels.hpp"
 #include "scenepress/scene/parallel.hpp"
 
 #include <atomic>
@@ -30,7 +31,7 @@ std::vector<MeshSize> mesh_sizes(const Scene& scene, Sizes sizes) {
         meshes.push_back({name.empty() ? "mesh " + std::to_string(mesh) : name, 0,
                           SceneReport{.streams = stream_sizes(primitives, sizes)}.geometry_bytes()});
         for (const auto& primitive : primitives) {
-            meshes.back().triangles += primitive->triangle_count();
+            meshes.back().triangles += finest_triangle_count(*primitive);
         }
         first = end;
     }

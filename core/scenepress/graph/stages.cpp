@@ -6,6 +6,7 @@
 #include "scenepress/graph/stopwatch.hpp"
 #include "scenepress/scene/decode.hpp"
 #include "scenepress/scene/document.hpp"
+#include "scenepress/scene/levels.hpp"
 #include "scenepress/scene/parallel.hpp"
 #include "scenepress/scene/share.hpp"
 
@@ -59,6 +60,13 @@ void check_result(const ActiveNode& node, const CheckedIndices& before, const Pr
     if (!node.planned().is_shipped || (indices && !before.cover(*indices, after.vertex_count()))) {
         validate(after);
     }
+}
+
+/// A plugin that knows no levels of detail and sets other triangles leaves them all as one surface. It must
+/// then start again from the finest.
+bool may_mix_levels(const ActiveNode& node, const Primitive& primitive) {
+    return !node.planned().is_shipped && !(node.declaration().flags & SP_NODE_REMOVES_SIDE_STREAMS) &&
+           !hierarchy_of(primitive).empty();
 }
 
 void note_empty_selection(ActiveNode& node, const Scene& scene) {
@@ -208,9 +216,14 @@ private:
     void run_node(size_t step, size_t index, Primitive& primitive) const {
         ActiveNode& node = *nodes_[step];
         const CheckedIndices before(primitive);
+        const auto levels = may_mix_levels(node, primitive) ? std::optional(primitive) : std::nullopt;
         run_primitive_node(node.declaration(), node.call_for(index), prepared_[step].get(), document_only_,
                            index, primitive);
         check_result(node, before, primitive);
+        if (levels && hierarchy_of(primitive).empty()) {
+            primitive = finest_level(*levels);
+            run_node(step, index, primitive);
+        }
     }
 
     std::span<ActiveNode* const> nodes_;
@@ -229,7 +242,7 @@ Scene run_nodes(std::span<ActiveNode* const> nodes, Scene scene, const std::func
     const std::vector<std::vector<size_t>> copies = copies_in(scene);
     std::vector<uint64_t> sizes(copies.size());
     std::ranges::transform(copies, sizes.begin(), [&](const std::vector<size_t>& numbers) {
-        return scene.primitives[numbers.front()]->triangle_count() + 1;
+        return finest_triangle_count(*scene.primitives[numbers.front()]) + 1;
     });
     const auto total = static_cast<double>((triangle_count(scene) + scene.primitives.size()) * nodes.size());
     parallel_largest_first(sizes, [&](size_t i) {

@@ -6,6 +6,7 @@
 #include "scenepress/io/utf8.hpp"
 #include "scenepress/scene/document.hpp"
 #include "scenepress/scene/error.hpp"
+#include "scenepress/scene/levels.hpp"
 #include "scenepress/scene/parallel.hpp"
 #include "scenepress/scene/status.hpp"
 
@@ -55,6 +56,23 @@ WriteOptions find_options(const FormatPlugins& formats, const std::string& diale
     return options;
 }
 
+/// Only our own dialect of glTF can tell levels of detail apart.
+Scene with_finest_levels(NodeCall& call, Scene scene, const WriteOptions& options) {
+    for (size_t i = 0; i < scene.primitives.size(); ++i) {
+        const Primitive& primitive = *scene.primitives[i];
+        if (hierarchy_of(primitive).empty()) {
+            continue;
+        }
+        if (options.dialect && primitive.find(SP_CLUSTERS)) {
+            throw Error(scene.document->label(i) +
+                        ": the dialect cannot hold levels of detail; put `cut` before the encoders");
+        }
+        scene.primitives[i] = std::make_shared<const Primitive>(finest_level(primitive));
+        call.warn("primitives written as their finest level, since the format has no levels of detail", 1);
+    }
+    return scene;
+}
+
 void write_other_format(NodeCall& call, const Scene& scene, const std::filesystem::path& path,
                         const WriteOptions& options) {
     const sp_writer* writer = call.registry().formats().find_writer(path);
@@ -93,9 +111,11 @@ void write_scene(NodeCall& call, const Scene& scene, const std::filesystem::path
     const WriteOptions options = find_options(call.registry().formats(), dialect ? dialect : SP_OWN_DIALECT,
                                               codec ? codec : SP_NO_CODEC);
     if (is_gltf(path)) {
-        call.scene_written(write_gltf(scene, path, call.outputs(), options));
+        call.scene_written(write_gltf(options.dialect ? with_finest_levels(call, scene, options) : scene,
+                                      path, call.outputs(), options));
     } else {
-        located([&] { return to_text(path); }, [&] { write_other_format(call, scene, path, options); });
+        located([&] { return to_text(path); },
+                [&] { write_other_format(call, with_finest_levels(call, scene, options), path, options); });
     }
 }
 

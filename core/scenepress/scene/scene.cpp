@@ -1,6 +1,7 @@
 #include "scenepress/scene/scene.hpp"
 
 #include "scenepress/scene/document.hpp"
+#include "scenepress/scene/levels.hpp"
 #include "scenepress/scene/sparse.hpp"
 
 #include <set>
@@ -120,7 +121,7 @@ uint32_t written_index_type(const Primitive& primitive) {
 uint64_t triangle_count(const Scene& scene) {
     uint64_t count = 0;
     for (const auto& primitive : scene.primitives) {
-        count += primitive ? primitive->triangle_count() : 0;
+        count += primitive ? finest_triangle_count(*primitive) : 0;
     }
     return count;
 }

@@ -2,6 +2,7 @@
 
 #include "scenepress/scene/decode.hpp"
 #include "scenepress/scene/error.hpp"
+#include "scenepress/scene/levels.hpp"
 
 #include <cassert>
 
@@ -26,6 +27,9 @@ void check_side_stream(const TypeRegistry& types, const Stream& stream) {
     if (name == SP_PARTS && !(stream.domain == SP_PER_PART && stream.is_plain() &&
                               std::ranges::equal(stream.params.words, two_words.words))) {
         throw Error("must have two plain 32-bit integers for each part");
+    }
+    if (name == SP_HIERARCHY && !(stream.domain == SP_PER_PART && stream.type == SP_HIERARCHY_TYPE)) {
+        throw Error("must have an element of " SP_HIERARCHY_TYPE " for each part");
     }
 }
 
@@ -80,6 +84,9 @@ void check_parts(const Primitive& primitive) {
                         " triangles, but its clusters hold " + to_string(held));
         }
         first += part.cluster_count;
+    }
+    if (const std::string fault = sp::hierarchy::find_fault(hierarchy_of(primitive)); !fault.empty()) {
+        throw Error(SP_HIERARCHY ": " + fault);
     }
 }
 

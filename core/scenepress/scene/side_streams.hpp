@@ -11,8 +11,8 @@ void check_side_stream(const TypeRegistry& types, const Stream& stream);
 /// Throws unless each side stream has an element for each cluster or part. Reads no contents.
 void check_side_counts(const Primitive& primitive);
 
-/// Throws unless the parts, if any, add up to the primitive and each ends with a cluster. The clusters must
-/// have passed their type's validator.
+/// Throws unless the parts, if any, add up to the primitive and each ends with a cluster, and their
+/// hierarchy is sound. The clusters must have passed their type's validator.
 void check_parts(const Primitive& primitive);
 
 /// Gives `plain`, which has the triangles of `clustered` in an index list, its parts and their streams.

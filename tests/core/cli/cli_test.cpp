@@ -42,7 +42,7 @@ protected:
 };
 
 TEST_F(Cli, EveryShippedPipelineRoundTripsTheSameAtAnyThreadCount) {
-    for (const char* name : {"default", "small", "meshlets", "meshlet-dgf"}) {
+    for (const char* name : {"default", "small", "meshlets", "meshlet-dgf", "lod"}) {
         EXPECT_HOLDS(succeed({"run", name, "-i", "in.glb", "-o", "a.glb"}), "a.glb: 3,682 triangles");
         EXPECT_EQ(succeed({"run", name, "-i", "in.glb", "-o", "b.glb", "--threads", "1", "--quiet"}), "");
         EXPECT_TRUE(read_text(dir / "a.glb") == read_text(dir / "b.glb")) << name;

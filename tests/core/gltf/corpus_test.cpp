@@ -98,6 +98,9 @@ TEST(Frozen, EveryBuiltInTypeHasAFileThatStillDecodes) {
             for (const Stream& stream : primitive->streams()) {
                 types.insert(stream.type);
             }
+            for (const Stream& stream : primitive->side_streams()) {
+                types.insert(stream.type);
+            }
         }
     }
     for (const auto& [id, type] : built_registry().types().all()) {

@@ -84,6 +84,12 @@ typedef struct sp_precision {
     /* Takes an outcome for each primitive of `original`. Gives, as sp_contact_error, the largest error within
      * its bound and the largest past it, for seams and then for layers, each where there is one. */
     sp_buffer* (*measure_contacts)(sp_call* call, const sp_scene* original, const sp_outcome* outcomes);
+
+    /* For `prepare`. Calls `visit` for each primitive in turn, with three floats for each position that must
+     * stay for no crack to open: the ends of its open edges that lie on another placed primitive, and the
+     * corners of whatever another's open edges lie on. */
+    sp_status (*seam_points)(sp_call* call, const sp_scene* scene,
+                             sp_status (*visit)(void* user, const sp_buffer* positions), void* user);
 } sp_precision;
 
 #endif

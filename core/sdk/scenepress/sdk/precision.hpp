@@ -73,4 +73,15 @@ inline View<sp_contact_error> measure_contacts(const Call& call, const SceneView
         Buffer(precision_interface().measure_contacts(call.handle(), original.handle(), outcomes.data())));
 }
 
+/// For each primitive. Position is made of three floats, like glm::vec3.
+template <class Position>
+std::vector<View<Position>> seam_points(const Call& call, const SceneView& scene) {
+    std::vector<View<Position>> points;
+    const auto visit = [](void* user, const sp_buffer* positions) {
+        return guard([&] { static_cast<decltype(points)*>(user)->emplace_back(Buffer::share(positions)); });
+    };
+    check(precision_interface().seam_points(call.handle(), scene.handle(), visit, &points));
+    return points;
+}
+
 } // namespace sp

@@ -97,6 +97,25 @@ inline std::vector<uint32_t> cut_at(std::span<const Part> parts, float max_error
     return cut(parts, [max_error](const Part& part) { return part.error > max_error; });
 }
 
+/// The coarsest cut with no part above `level`.
+inline std::vector<uint32_t> cut_at_level(std::span<const Part> parts, uint32_t level) {
+    return cut(parts, [level](const Part& part) { return part.level > level; });
+}
+
+/// With the finest; 0 without parts.
+inline uint32_t level_count(std::span<const Part> parts) {
+    return parts.empty() ? 0 : std::ranges::max(parts, {}, &Part::level).level + 1U;
+}
+
+/// The largest error in a cut.
+inline float error_of(std::span<const Part> parts, std::span<const uint32_t> chosen) {
+    float error = 0;
+    for (const uint32_t part : chosen) {
+        error = std::max(error, parts[part].error);
+    }
+    return error;
+}
+
 namespace detail {
 
 inline bool is_sound(const Sphere& sphere) {

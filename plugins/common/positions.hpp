@@ -1,19 +1,20 @@
+// Hashing and grouping positions by their values.
 #pragma once
 
-#include "../common/rows.hpp"
+#include "rows.hpp"
 
 #include <glm/common.hpp>
 #include <glm/vec3.hpp>
 
-namespace precision {
+namespace common {
 
 /// The same for 0 and -0.
 inline uint64_t hash_of(const glm::vec3& position) {
     const auto bits = [](float value) { return uint64_t{std::bit_cast<uint32_t>(value + 0.0F)}; };
-    return common::mix(common::mix(1, bits(position.x) << 32 | bits(position.y)), bits(position.z));
+    return mix(mix(1, bits(position.x) << 32 | bits(position.y)), bits(position.z));
 }
 
-/// A table for common::RowIndex, whose row i is `position(i)`.
+/// A table for RowIndex, whose row i is `position(i)`.
 template <class Position>
 struct PositionRows {
     Position position;
@@ -29,4 +30,4 @@ struct PositionRows {
 template <class Position>
 PositionRows(Position) -> PositionRows<Position>;
 
-} // namespace precision
+} // namespace common
