@@ -24,14 +24,15 @@ std::vector<cut::Source> sources_of(const sp::Call& call, const sp::SceneView& s
 
 std::optional<sp::Scene> run(const sp::Call& call, std::span<const sp::SceneView> inputs) {
     const sp::SceneView& input = inputs[0];
-    const std::vector<cut::Source> sources = sources_of(call, input);
     const bool asks_for_less =
         call.number("world_error") > 0 || call.has("triangles") || call.integer("lods") > 0;
-    if (std::ranges::none_of(sources, &cut::Source::has_levels)) {
+    const auto has_levels = [&](size_t i) { return sp::has_levels(input.primitive(i)); };
+    if (common::count_if(input.primitive_count(), has_levels) == 0) {
         call.warn("scene left as it was, since it has no levels of detail; `lod` makes them",
                   asks_for_less ? 1 : 0);
         return std::nullopt;
     }
+    const std::vector<cut::Source> sources = sources_of(call, input);
     double error = call.number("world_error");
     if (call.has("triangles")) {
         const auto budget = static_cast<uint64_t>(call.integer("triangles"));
