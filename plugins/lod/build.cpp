@@ -3,6 +3,7 @@
 #include "../common/host_workshop.hpp"
 #include "../common/positions.hpp"
 #include "../common/spatial_order.hpp"
+#include "coarsen.hpp"
 #include "divide.hpp"
 #include "grouping.hpp"
 #include "spheres.hpp"
@@ -20,26 +21,24 @@ constexpr size_t pieces_per_group = 8;
 /// A group that has been simplified.
 struct Group {
     std::vector<Piece> members;
-    uint16_t level = 1; ///< these two are of what came of it
+    uint16_t level = 1; ///< these three are of what came of it
     float error = 0;
-    float distance = 0; ///< the share of `error` that bounds the distance from the finest level
+    Deviation deviation;
 };
 
 /// What came of a group, before its new vertices have their numbers.
 struct Result {
-    Loss loss;
     std::vector<Triangle> triangles;
-    std::vector<uint32_t> lengths; ///< of its pieces; none if the group could not be simplified
-    std::vector<Vertex> added;     ///< numbered from the count of all vertices on, as if no other had any
+    std::vector<uint32_t> lengths;             ///< of its pieces; none if the group could not be simplified
+    std::vector<std::vector<Probe>> witnesses; ///< by piece
+    std::vector<Vertex> added; ///< numbered from the count of all vertices on, as if no other had any
 };
 
 void add_pieces(const sp::Buffer& triangles, size_t first, std::span<const uint32_t> lengths, uint32_t origin,
                 std::vector<Piece>& pieces) {
     for (const uint32_t length : lengths) {
-        if (length > 0) {
-            pieces.push_back(
-                {Triangles(triangles.slice(first * sizeof(Triangle), length * sizeof(Triangle))), origin});
-        }
+        pieces.push_back(
+            {Triangles(triangles.slice(first * sizeof(Triangle), length * sizeof(Triangle))), origin});
         first += length;
     }
 }
@@ -84,23 +83,30 @@ public:
     }
 
     std::optional<Levels> build(std::span<const Triangle> triangles) {
-        cut_finest_level(triangles);
+        finest_triangles_ = along_curve(triangles);
+        cut_finest_level(finest_triangles_);
+        finest_.emplace(vertices_.positions, finest_triangles_,
+                        static_cast<float>(options_.style.box.longest_edge()),
+                        TriangleBlocks::Blocks::made_on_demand);
         for (uint32_t level = 0; level < sp::hierarchy::max_level && add_level(); ++level) {
         }
         return groups_.empty() ? std::nullopt : std::optional(finish());
     }
 
 private:
-    /// Along a curve first, so that the threads have runs to work on, and each piece has its triangles in
-    /// order.
-    void cut_finest_level(std::span<const Triangle> triangles) {
+    /// This gives the threads runs to cut into pieces, and all levels an order in which neighbours are near.
+    sp::Array<Triangle> along_curve(std::span<const Triangle> triangles) const {
         const Mesh mesh{vertices_.positions,
                         {reinterpret_cast<const glm::uvec3*>(triangles.data()), triangles.size()}};
         const sp::Array<uint32_t> order(triangles.size());
         spatial_order(
             host_workshop, options_.style.box,
             [mesh](size_t t) { return center_of(mesh, mesh.triangles[t]); }, order);
-        const auto sorted = generate(order.size(), [&](size_t i) { return triangles[order[i]]; });
+        return generate(order.size(), [&](size_t i) { return triangles[order[i]]; });
+    }
+
+    /// Sorts the triangles piece by piece.
+    void cut_finest_level(const sp::Array<Triangle>& sorted) {
         if (sorted.size() <= options_.group_triangles) {
             pending_ = {{Triangles(sorted.buffer())}};
             return;
@@ -126,7 +132,7 @@ private:
         if (triangles <= options_.root_triangles) {
             return false;
         }
-        const std::vector<Piece> pieces = std::exchange(pending_, {});
+        std::vector<Piece> pieces = std::exchange(pending_, {});
         const Grouping grouping = group_pieces(vertices_, pieces, options_.group_triangles);
         const size_t groups_before = groups_.size();
         constexpr size_t batch = 1024; // so that few results are held twice
@@ -136,16 +142,17 @@ private:
             std::vector<Result> results(groups.size());
             sp::parallel_each(groups.size(), [&](size_t i) {
                 for (const uint32_t piece : grouping.groups[first + i]) {
-                    groups[i].members.push_back(pieces[piece]);
+                    groups[i].members.push_back(std::move(pieces[piece]));
                 }
-                results[i] = simplify(groups[i].members, grouping.is_on_rim);
+                results[i] = simplify(groups[i], grouping.is_on_rim);
             });
             take(groups, results);
         }
         return groups_.size() > groups_before;
     }
 
-    Result simplify(std::span<const Piece> members, std::span<const uint8_t> is_on_rim) const {
+    /// The members' triangles, with their rim locked.
+    Patch patch_of(std::span<const Piece> members, std::span<const uint8_t> is_on_rim) const {
         std::vector<std::span<const Triangle>> runs(members.size());
         std::ranges::transform(members, runs.begin(), &Piece::triangles);
         Patch patch(vertices_, runs);
@@ -153,17 +160,41 @@ private:
             const uint32_t point = vertices_.point(patch.numbers()[v]);
             patch.locks[v] = is_on_rim[point] | (point < is_pinned_.size() ? is_pinned_[point] : 0);
         }
-        Result result;
-        if (const auto loss = halve(patch, options_.style)) {
-            result.loss = *loss;
-            result.lengths = divide(patch, piece_size_);
-            number_vertices(patch, vertices_, result);
+        return patch;
+    }
+
+    /// Also sets the group's level and errors.
+    Result simplify(Group& group, std::span<const uint8_t> is_on_rim) const {
+        Past past;
+        for (const Piece& piece : group.members) {
+            past.witnesses.insert(past.witnesses.end(), piece.witnesses.begin(), piece.witnesses.end());
+            if (piece.origin != none) {
+                const Group& origin = groups_[piece.origin];
+                group.level = std::max<uint16_t>(group.level, origin.level + 1);
+                past.error = std::max(past.error, origin.error * (1 + level_margin));
+                past.deviation = {std::max(past.deviation.distance, origin.deviation.distance),
+                                  std::max(past.deviation.slack, origin.deviation.slack)};
+            }
         }
+        auto coarser =
+            coarsen(patch_of(group.members, is_on_rim), past, *finest_, options_.style, piece_size_);
+        if (!coarser) {
+            return {};
+        }
+        assert(coarser->error > 0);
+        group.error = coarser->error;
+        group.deviation = coarser->measured.deviation;
+        for (Piece& piece : group.members) {
+            piece.witnesses = std::vector<Probe>();
+        }
+        Result result{.lengths = std::move(coarser->lengths),
+                      .witnesses = std::move(coarser->measured.witnesses)};
+        number_vertices(coarser->patch, vertices_, result);
         return result;
     }
 
     /// Numbers the results' vertices, and makes their pieces pending.
-    void take(std::span<Group> groups, std::span<const Result> results) {
+    void take(std::span<Group> groups, std::span<Result> results) {
         size_t count = 0;
         for (const Result& result : results) {
             count += result.triangles.size();
@@ -171,7 +202,7 @@ private:
         const sp::Array<Triangle> all(count);
         const size_t first_added = vertices_.size();
         for (size_t i = 0, first = 0; i < groups.size(); first += results[i++].triangles.size()) {
-            const Result& result = results[i];
+            Result& result = results[i];
             if (result.lengths.empty()) {
                 std::ranges::move(groups[i].members, std::back_inserter(pending_));
                 continue;
@@ -188,27 +219,18 @@ private:
                 vertices_.added.push_back({vertex.position, vertex.source, shifted(vertex.point)});
             }
             add_pieces(all.buffer(), first, result.lengths, static_cast<uint32_t>(groups_.size()), pending_);
-            add_group(std::move(groups[i]), result.loss);
-        }
-    }
-
-    void add_group(Group group, const Loss& loss) {
-        for (const Piece& piece : group.members) {
-            if (piece.origin != none) {
-                const Group& origin = groups_[piece.origin];
-                group.level = std::max<uint16_t>(group.level, origin.level + 1);
-                group.error = std::max(group.error, origin.error);
-                group.distance = std::max(group.distance, origin.distance);
+            for (Piece* piece = &pending_.back() + 1 - result.lengths.size();
+                 auto& witnesses : result.witnesses) {
+                piece++->witnesses = std::move(witnesses);
             }
+            groups_.push_back(std::move(groups[i]));
         }
-        group.distance += loss.distance;
-        group.error = std::max({group.error * (1 + level_margin), group.distance, loss.look});
-        assert(group.error > 0);
-        groups_.push_back(std::move(group));
     }
 
     /// A group's pieces of one origin become a part.
     Levels finish() {
+        finest_.reset();
+        finest_triangles_ = {};
         groups_.push_back({std::move(pending_)}); // the roots
         Levels levels;
         std::vector<size_t> firsts; // of each group's parts
@@ -266,6 +288,8 @@ private:
     sp::Array<uint8_t> is_pinned_; ///< by point, for the mesh's own
     sp::Array<uint32_t> points_;
     Vertices vertices_;
+    sp::Array<Triangle> finest_triangles_;
+    std::optional<TriangleBlocks> finest_;
     std::vector<Piece> pending_; ///< the coarsest cut so far
     std::vector<Group> groups_;
 };

@@ -1,9 +1,12 @@
 // Two meshes that share their vertices are furthest apart at a vertex that one lacks, or where their edges
-// cross. So those vertices and the middles of new edges are sampled first, and then the whole of each
+// cross. So each step samples those vertices and the middles of new edges, and then the whole of each
 // triangle that comes near the worst.
+//
+// The sum of all steps' distances would be over twice the truth, and to measure the whole finest level for
+// each would take too long. So the samples that are far from the new triangles go along with them as
+// **witnesses**, and are measured again in the next step. The triangles themselves stand for the rest, with
+// some slack.
 #include "deviation.hpp"
-
-#include "nearest.hpp"
 
 #include <bit>
 #include <utility>
@@ -11,31 +14,76 @@
 namespace lod {
 namespace {
 
-/// Triangles with a sample at this share of the worst distance get more.
+/// Samples beyond this share of the worst distance become witnesses.
+constexpr float witness_share = 0.5F;
+/// Triangles with a sample beyond this share of it get more, on a lattice.
 constexpr float suspect_share = 0.6F;
 constexpr int steps_per_edge = 6;
-constexpr float margin = 1.1F;
+/// Along an edge, the distance rises to a ridge and falls again. The middle has at least half of the ridge's
+/// height and the lattice five sixths, so this covers a ridge that is or is not looked at more closely.
+constexpr float margin = 1.25F;
 
-/// Points on some triangles.
-struct Samples {
-    std::vector<glm::vec3> points;
-    std::vector<uint32_t> triangles;
-    std::vector<float> squares; ///< of their distances
-    size_t count = 0;
+constexpr size_t block_width = TriangleBlocks::width;
 
-    explicit Samples(size_t most) : points(most + 1), triangles(most + 1) {}
+/// Points on some triangles, and their distances from the other surface.
+class Samples {
+public:
+    Samples(size_t most, float slack) : probes_(most + 1), triangles_(most + 1), slack_(slack) {}
 
     /// Without a branch, since which are wanted cannot be foreseen.
     void add_if(bool is_wanted, const glm::vec3& point, uint32_t triangle) {
-        points[count] = point;
-        triangles[count] = triangle;
-        count += is_wanted ? 1 : 0;
+        probes_[count_] = {point, slack_};
+        triangles_[count_] = triangle;
+        count_ += is_wanted ? 1 : 0;
     }
 
+    std::span<const Probe> probes() const { return std::span(probes_).first(count_); }
+    std::span<const Nearest> found() const { return found_; }
+
     float measure(const TriangleBlocks& target, float known, float share) {
-        squares.resize(count);
-        return target.measure(std::span(points).first(count), known, share * share, squares);
+        found_.resize(count_);
+        return target.measure(probes(), known, share, found_);
     }
+
+    /// The triangles that have a sample further than `limit`, without the slack.
+    std::vector<uint32_t> beyond(float limit) const {
+        std::vector<uint32_t> suspects;
+        for (size_t i = 0; i < count_; ++i) {
+            if (found_[i].distance > limit + slack_ &&
+                (suspects.empty() || suspects.back() != triangles_[i])) {
+                suspects.push_back(triangles_[i]);
+            }
+        }
+        return suspects;
+    }
+
+    /// A lattice on each of those.
+    Samples lattices(std::span<const glm::vec3> positions, std::span<const Triangle> triangles,
+                     float limit) const {
+        const std::vector<uint32_t> suspects = beyond(limit);
+        Samples more(suspects.size() * (steps_per_edge + 1) * (steps_per_edge + 2) / 2, slack_);
+        for (const uint32_t triangle : suspects) {
+            const auto [a, b, c] = triangles[triangle];
+            const glm::vec3 first = (positions[b] - positions[a]) / float{steps_per_edge};
+            const glm::vec3 second = (positions[c] - positions[a]) / float{steps_per_edge};
+            for (int i = 0; i <= steps_per_edge; ++i) {
+                for (int j = 0; i + j <= steps_per_edge; ++j) {
+                    const bool is_corner = i % steps_per_edge == 0 && j % steps_per_edge == 0;
+                    more.add_if(!is_corner,
+                                positions[a] + first * static_cast<float>(i) + second * static_cast<float>(j),
+                                triangle);
+                }
+            }
+        }
+        return more;
+    }
+
+private:
+    std::vector<Probe> probes_;
+    std::vector<uint32_t> triangles_;
+    std::vector<Nearest> found_;
+    float slack_;
+    size_t count_ = 0;
 };
 
 /// A set of edges that forgets some, which only costs samples.
@@ -55,106 +103,131 @@ private:
     int shift_;
 };
 
-/// A mesh over points, and its samples.
-struct Side {
-    std::vector<Triangle> triangles;
-    TriangleBlocks blocks;
-    Samples samples;
+glm::vec3 center_of(const Patch& patch, const Triangle& t) {
+    return (patch.positions[t[0]] + patch.positions[t[1]] + patch.positions[t[2]]) * (1 / 3.0F);
+}
 
-    Side(const Patch& patch, std::span<const glm::vec3> positions, std::span<const Triangle> own)
-        : triangles(own.size()), blocks(positions, own), samples(4 * own.size()) {
-        std::ranges::transform(own, triangles.begin(), [&](const Triangle& t) { return patch.points_of(t); });
+/// The points that are gone, and the centres of their triangles.
+Samples old_samples(const Patch& patch, const Step& step) {
+    enum : uint8_t { gone = 1, unsampled = 2 };
+    std::vector<uint8_t> states(patch.points.size(), gone | unsampled);
+    for (const Triangle& triangle : patch.triangles) {
+        const auto [a, b, c] = patch.points_of(triangle);
+        states[a] = states[b] = states[c] = 0;
+    }
+    Samples samples(step.before.size() + states.size(), step.deviation.slack);
+    for (uint32_t i = 0; i < step.before.size(); ++i) {
+        const Triangle t = patch.points_of(step.before[i]);
+        for (const uint32_t point : t) {
+            samples.add_if(states[point] & unsampled, patch.positions[point], i);
+            states[point] &= gone;
+        }
+        samples.add_if(states[t[0]] | states[t[1]] | states[t[2]], center_of(patch, t), i);
+    }
+    return samples;
+}
+
+/// The middles of new edges, the centres of their triangles, and any new points.
+Samples new_samples(const Patch& patch, std::span<const Triangle> before) {
+    EdgeCache edges(before.size());
+    for (const Triangle& triangle : before) {
+        const auto [a, b, c] = patch.points_of(triangle);
+        edges.add(a, b);
+        edges.add(b, c);
+        edges.add(c, a);
+    }
+    const size_t first_added = patch.numbers().size();
+    Samples samples((patch.points.size() > first_added ? 7 : 4) * patch.triangles.size(), 0);
+    for (uint32_t i = 0; i < patch.triangles.size(); ++i) {
+        const Triangle t = patch.points_of(patch.triangles[i]);
+        bool has_new_edge = false;
+        for (size_t c = 0; c < 3; ++c) {
+            const uint32_t next = t[(c + 1) % 3];
+            const bool is_new = edges.add(t[c], next);
+            samples.add_if(is_new, (patch.positions[t[c]] + patch.positions[next]) * 0.5F, i);
+            has_new_edge |= is_new;
+            if (t[c] >= first_added) {
+                samples.add_if(true, patch.positions[t[c]], i);
+            }
+        }
+        samples.add_if(has_new_edge, center_of(patch, t), i);
+    }
+    return samples;
+}
+
+/// The patch's triangles, with each piece filled up to whole blocks.
+struct Padded {
+    std::vector<Triangle> triangles;
+    std::vector<uint32_t> pieces; ///< by block
+
+    Padded(const Patch& patch, std::span<const uint32_t> lengths) {
+        auto next = patch.triangles.begin();
+        for (uint32_t piece = 0; piece < lengths.size(); next += lengths[piece++]) {
+            triangles.insert(triangles.end(), next, next + lengths[piece]);
+            pieces.resize((triangles.size() + block_width - 1) / block_width, piece);
+            triangles.resize(pieces.size() * block_width, Triangle(triangles.back()));
+        }
     }
 };
 
-void place_samples(std::span<const glm::vec3> positions, Side& before, Side& after) {
-    enum : uint8_t { gone = 1, unsampled = 2 };
-    std::vector<uint8_t> states(positions.size(), gone | unsampled);
-    for (const auto [a, b, c] : after.triangles) {
-        states[a] = states[b] = states[c] = 0;
+/// How far the patch's triangles are from the finest level, or `known`.
+float distance_to_finest(const Patch& patch, const Step& step, float size, float known) {
+    const TriangleBlocks before(patch.positions, step.before, size, TriangleBlocks::Blocks::kept);
+    const float earlier = step.deviation.distance / margin;
+    Samples samples = new_samples(patch, step.before);
+    // A sample that is near the old triangles is near enough to the finest.
+    float worst = samples.measure(before, known - earlier, suspect_share);
+    Samples lattices = samples.lattices(patch.positions, patch.triangles, worst * suspect_share);
+    worst = lattices.measure(before, worst, earlier > 0 ? suspect_share : 1);
+    if (earlier == 0) {
+        return worst;
     }
-    const auto center = [&](const Triangle& t) {
-        return (positions[t[0]] + positions[t[1]] + positions[t[2]]) * (1 / 3.0F);
-    };
-    EdgeCache edges(before.triangles.size());
-    for (uint32_t i = 0; const Triangle& t : before.triangles) {
-        for (size_t c = 0; c < 3; ++c) {
-            edges.add(t[c], t[(c + 1) % 3]);
-            before.samples.add_if(states[t[c]] & unsampled, positions[t[c]], i);
-            states[t[c]] &= gone;
-        }
-        before.samples.add_if(states[t[0]] | states[t[1]] | states[t[2]], center(t), i);
-        ++i;
-    }
-    for (uint32_t i = 0; const Triangle& t : after.triangles) {
-        const size_t first = after.samples.count;
-        for (size_t c = 0; c < 3; ++c) {
-            const uint32_t next = t[(c + 1) % 3];
-            after.samples.add_if(edges.add(t[c], next), (positions[t[c]] + positions[next]) * 0.5F, i);
-        }
-        after.samples.add_if(after.samples.count > first, center(t), i);
-        ++i;
-    }
-}
-
-/// The triangles with a sample further than `limit`, each with its worst. Distances are squared.
-std::vector<std::pair<float, uint32_t>> beyond(const Samples& samples, float limit) {
-    std::vector<std::pair<float, uint32_t>> found;
-    for (size_t i = 0; i < samples.count; ++i) {
-        if (samples.squares[i] > limit) {
-            if (found.empty() || found.back().second != samples.triangles[i]) {
-                found.emplace_back(0, samples.triangles[i]);
-            }
-            found.back().first = std::max(found.back().first, samples.squares[i]);
-        }
-    }
-    return found;
-}
-
-float look_closer(std::span<const glm::vec3> positions, const Side& side, const Side& other, float worst) {
-    const auto suspects = beyond(side.samples, worst * suspect_share * suspect_share);
-    Samples lattice(suspects.size() * (steps_per_edge + 1) * (steps_per_edge + 2) / 2);
-    for (const auto& [square, triangle] : suspects) {
-        const auto [a, b, c] = side.triangles[triangle];
-        const glm::vec3 first = (positions[b] - positions[a]) / float{steps_per_edge};
-        const glm::vec3 second = (positions[c] - positions[a]) / float{steps_per_edge};
-        for (int i = 0; i <= steps_per_edge; ++i) {
-            for (int j = 0; i + j <= steps_per_edge; ++j) {
-                lattice.add_if(true,
-                               positions[a] + first * static_cast<float>(i) + second * static_cast<float>(j),
-                               triangle);
+    std::vector<Probe> doubtful;
+    for (const Samples* some : {&samples, &lattices}) {
+        for (size_t i = 0; i < some->found().size(); ++i) {
+            if (some->found()[i].distance + earlier > known) {
+                doubtful.push_back(some->probes()[i]);
             }
         }
     }
-    return lattice.measure(other.blocks, worst, 1);
+    std::vector<Nearest> found(doubtful.size());
+    return std::min(step.finest.measure(doubtful, known, 1, found), worst + earlier);
 }
 
 } // namespace
 
-Deviation measure_deviation(const Patch& patch, std::span<const Triangle> before, float known) {
+Measured measure_deviation(const Patch& patch, const Step& step, float known) {
     sp::Box box;
     std::ranges::for_each(patch.positions, [&](const glm::vec3& position) { box.add(position); });
     const auto size = static_cast<float>(box.longest_edge());
-    std::vector<glm::vec3> positions(patch.positions.size());
-    std::ranges::transform(patch.positions, positions.begin(),
-                           [center = box.center(), size](const glm::vec3& p) { return (p - center) / size; });
+    const glm::vec3 far = glm::max(-box.low, box.high);
+    const float noise = size * 0x1p-19F + std::max({far.x, far.y, far.z}) * 0x1p-22F;
 
-    Side old_side(patch, positions, before);
-    Side new_side(patch, positions, patch.triangles);
-    place_samples(positions, old_side, new_side);
-    constexpr float noise = 0x1p-18F;
-    float worst = std::max(known / size / margin, noise);
-    worst = old_side.samples.measure(new_side.blocks, worst * worst, suspect_share);
-    worst = new_side.samples.measure(old_side.blocks, worst, suspect_share);
+    const Padded padded(patch, step.lengths);
+    const TriangleBlocks after(patch.positions, padded.triangles, size, TriangleBlocks::Blocks::kept);
+    float worst = std::max({known / margin, step.deviation.distance / margin, noise});
+    std::vector<Nearest> found(step.witnesses.size());
+    Samples samples = old_samples(patch, step);
+    worst = samples.measure(after, worst, witness_share);
+    worst = after.measure(step.witnesses, worst, witness_share, found);
+    Samples lattices =
+        samples.lattices(patch.positions, step.before, (worst - step.deviation.slack) * suspect_share);
+    worst = lattices.measure(after, worst, 1);
+    worst = distance_to_finest(patch, step, size, worst);
 
-    Deviation deviation{0, beyond(old_side.samples, worst * suspect_share * suspect_share)};
-    for (auto& [distance, triangle] : deviation.strays) {
-        distance = std::sqrt(distance) * size;
-    }
-    worst = look_closer(positions, old_side, new_side, worst);
-    worst = look_closer(positions, new_side, old_side, worst);
-    deviation.distance = std::sqrt(worst) * size * margin;
-    return deviation;
+    Measured measured{{worst * margin, worst * witness_share},
+                      std::vector<std::vector<Probe>>(step.lengths.size())};
+    const auto hand_on = [&](std::span<const Probe> probes, std::span<const Nearest> nearest) {
+        for (size_t i = 0; i < probes.size(); ++i) {
+            if (nearest[i].distance > measured.deviation.slack) {
+                measured.witnesses[padded.pieces[nearest[i].block]].push_back(probes[i]);
+            }
+        }
+    };
+    measured.strays = samples.beyond(std::max(known * 1.5F, (worst - step.deviation.slack) / 2));
+    hand_on(step.witnesses, found);
+    hand_on(samples.probes(), samples.found());
+    return measured;
 }
 
 } // namespace lod

@@ -11,7 +11,7 @@ struct Item {
 
 /// The triangles of a small island all stand at one of its vertices.
 std::vector<Item> items_of(const Patch& patch, size_t piece_size) {
-    const std::vector<uint32_t> islands = patch.islands();
+    const std::vector<uint32_t> islands = patch.islands(patch.triangles);
     std::vector<uint32_t> sizes(islands.size());
     for (const Triangle& t : patch.triangles) {
         ++sizes[islands[t[0]]];

@@ -1,7 +1,7 @@
 // Choosing the pieces that are simplified together.
 #pragma once
 
-#include "vertices.hpp"
+#include "nearest.hpp"
 
 namespace lod {
 
@@ -9,6 +9,7 @@ namespace lod {
 struct Piece {
     common::Triangles triangles;
     uint32_t origin = none; ///< the group that they came of, or `none` in the finest level
+    std::vector<Probe> witnesses; ///< see deviation.cpp
 };
 
 struct Grouping {

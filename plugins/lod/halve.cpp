@@ -1,7 +1,5 @@
 #include "halve.hpp"
 
-#include "deviation.hpp"
-#include "regrow.hpp"
 #include "shorten.hpp"
 
 #include <glm/geometric.hpp>
@@ -12,6 +10,9 @@ namespace {
 
 using Kind = Attribute::Kind;
 
+/// A little under half, since coarser triangles take more bits: at half, all levels take 2.3 times the
+/// finest.
+constexpr double aim = 0.45;
 /// A step that leaves more than this share of the triangles is not worth its bytes.
 constexpr double most_kept = 0.75;
 
@@ -98,11 +99,6 @@ private:
     std::vector<uint8_t> seams_;
 };
 
-void drop_degenerate(Patch& patch) {
-    std::erase_if(patch.triangles,
-                  [&](const Triangle& t) { return common::repeats_index(patch.points_of(t)); });
-}
-
 /// About the error at which `shorten` would halve the patch. The simplifier need not go beyond it.
 float error_of_shortening(const Patch& patch) {
     std::vector<float> lengths;
@@ -129,33 +125,28 @@ float error_of_shortening(const Patch& patch) {
 
 } // namespace
 
-std::optional<Loss> halve(Patch& patch, const Style& style) {
-    drop_degenerate(patch);
-    const std::vector<Triangle> before = patch.triangles;
+std::optional<float> halve(Patch& patch, const Style& style) {
+    const size_t before = patch.triangles.size();
     size_t locked = 0;
     for (uint32_t v = 0; v < patch.points.size(); ++v) {
         locked += patch.points[v] == v ? patch.locks[v] : 0;
     }
     // Each locked point keeps a triangle. To come near that would leave no shape between them.
-    const size_t target = std::max<size_t>(before.size() / 2, locked + locked / 2);
-    const auto most = static_cast<size_t>(most_kept * static_cast<double>(before.size()));
+    const size_t target =
+        std::max(static_cast<size_t>(aim * static_cast<double>(before)), locked + locked / 2);
+    const auto most = static_cast<size_t>(most_kept * static_cast<double>(before));
     if (target == 0 || target > most) {
         return std::nullopt;
     }
-    const std::optional<Leaves> leaves = style.keeps_area ? std::optional(Leaves(patch)) : std::nullopt;
     const float limit = error_of_shortening(patch);
-    Loss loss{.look = Simplifier(patch, style).run(patch, target, limit)};
+    float error = Simplifier(patch, style).run(patch, target, limit);
     if (patch.triangles.size() > target + target / 5) {
-        loss.look = std::max(loss.look, shorten(patch, target, 2 * limit));
+        error = std::max(error, shorten(patch, target, 2 * limit));
     }
     if (patch.triangles.empty() || patch.triangles.size() > most) {
         return std::nullopt;
     }
-    if (leaves) {
-        leaves->regrow(patch, loss.look, style.box);
-    }
-    loss.distance = measure_deviation(patch, before, loss.look / 4).distance;
-    return loss;
+    return error;
 }
 
 } // namespace lod

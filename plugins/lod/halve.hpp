@@ -16,14 +16,9 @@ struct Style {
     sp::Box box; ///< of the whole mesh, which no new vertex leaves
 };
 
-/// What a step has cost, as lengths.
-struct Loss {
-    float distance = 0; ///< between the surfaces before and after
-    float look = 0;     ///< the simplifier's estimate, which covers the attributes too
-};
-
-/// Leaves about half of the triangles, and every locked point. Gives nothing if too few can go, and the
-/// patch is then of no use.
-std::optional<Loss> halve(Patch& patch, const Style& style);
+/// Leaves about half of the triangles, and every locked point. None may have two corners at one point.
+/// Gives an estimate of the step's error, as a length that covers the attributes too; or nothing if too few
+/// can go, and the patch is then of no use.
+std::optional<float> halve(Patch& patch, const Style& style);
 
 } // namespace lod

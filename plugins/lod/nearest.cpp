@@ -1,6 +1,7 @@
 #include "nearest.hpp"
 
 #include <bit>
+#include <cmath>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "nearest.cpp"
@@ -49,8 +50,23 @@ HWY_INLINE Float saturated(Float value, Float most) {
     return hn::Min(hn::Max(value, hn::Zero(d)), most);
 }
 
-/// Sets a block from its three corners, and its lane of a node.
-HWY_INLINE void fill_block(const std::array<Vectors, 3>& corners, Block& block, Node& node, size_t lane) {
+using Corners = std::array<Vectors, 3>;
+
+/// The last triangle fills the last block.
+HWY_INLINE void gather_corners(const TriangleBlocks& tree, size_t block, Corners& corners) {
+    const float scale = tree.scale;
+    for (size_t lane = 0; lane < width; ++lane) {
+        const Triangle& triangle = tree.triangles[std::min(block * width + lane, tree.triangles.size() - 1)];
+        for (size_t c = 0; c < 3; ++c) {
+            const glm::vec3& position = tree.positions[triangle[c]];
+            corners[c][0][lane] = position.x * scale;
+            corners[c][1][lane] = position.y * scale;
+            corners[c][2][lane] = position.z * scale;
+        }
+    }
+}
+
+HWY_INLINE void fill_block(const Corners& corners, Block& block) {
     const auto inverse = [](Float value) { return hn::Set(d, 1) / hn::Max(value, hn::Set(d, 1e-30F)); };
     for (size_t at = 0; at < width; at += hn::Lanes(d)) {
         const Vector corner = load(corners[0], at);
@@ -65,32 +81,40 @@ HWY_INLINE void fill_block(const std::array<Vectors, 3>& corners, Block& block, 
         const Float c = dot(second, second);
         store({inverse(a), inverse(c), inverse(dot(third, third))}, block.inverses, at);
         store(times({c, hn::Neg(b), a}, inverse(a * c - b * b)), block.dual, at);
-        for (size_t axis = 0; axis < 3; ++axis) {
-            const Vector all{hn::Load(d, &corners[0][axis][at]), hn::Load(d, &corners[1][axis][at]),
-                             hn::Load(d, &corners[2][axis][at])};
-            float& low = node.low[axis][lane];
-            float& high = node.high[axis][lane];
-            low = std::min(low, hn::ReduceMin(d, hn::Min(hn::Min(all.x, all.y), all.z)));
-            high = std::max(high, hn::ReduceMax(d, hn::Max(hn::Max(all.x, all.y), all.z)));
+    }
+}
+
+HWY_INLINE void fill_lane(const Corners& corners, Node& node, size_t lane) {
+    for (size_t axis = 0; axis < 3; ++axis) {
+        Float low = hn::Inf(d);
+        Float high = hn::Neg(low);
+        for (const Vectors& corner : corners) {
+            for (size_t at = 0; at < width; at += hn::Lanes(d)) {
+                low = hn::Min(low, hn::Load(d, &corner[axis][at]));
+                high = hn::Max(high, hn::Load(d, &corner[axis][at]));
+            }
+        }
+        node.low[axis][lane] = hn::ReduceMin(d, low);
+        node.high[axis][lane] = hn::ReduceMax(d, high);
+    }
+}
+
+void fill_blocks(TriangleBlocks& tree, size_t begin, size_t end) {
+    for (size_t block = begin; block < end; ++block) {
+        Corners corners;
+        gather_corners(tree, block, corners);
+        fill_lane(corners, tree.rows[0][block / width], block % width);
+        if (tree.blocks) {
+            fill_block(corners, tree.blocks[block]);
         }
     }
 }
 
-void fill_blocks(std::span<const glm::vec3> positions, std::span<const Triangle> triangles,
-                 TriangleBlocks& tree) {
-    for (size_t block = 0; block * width < triangles.size(); ++block) {
-        std::array<Vectors, 3> corners;
-        for (size_t lane = 0; lane < width; ++lane) {
-            const Triangle& triangle = triangles[std::min(block * width + lane, triangles.size() - 1)];
-            for (size_t c = 0; c < 3; ++c) {
-                const glm::vec3& position = positions[triangle[c]];
-                corners[c][0][lane] = position.x;
-                corners[c][1][lane] = position.y;
-                corners[c][2][lane] = position.z;
-            }
-        }
-        fill_block(corners, tree.blocks[block], tree.rows[0][block / width], block % width);
-    }
+HWY_NOINLINE const Block& make_block(const TriangleBlocks& tree, size_t index, Block& block) {
+    Corners corners;
+    gather_corners(tree, index, corners);
+    fill_block(corners, block);
+    return block;
 }
 
 /// The search for one point. All distances are squared.
@@ -103,7 +127,8 @@ struct Search {
 
     /// It measures to points of the triangles, so rounding in a sliver can only overstate.
     HWY_INLINE float to_block(size_t index) const {
-        const Block& block = tree.blocks[index];
+        Block made;
+        const Block& block = tree.blocks ? tree.blocks[index] : make_block(tree, index, made);
         const Float one = hn::Set(d, 1);
         Float least = hn::Inf(d);
         for (size_t at = 0; at < width; at += hn::Lanes(d)) {
@@ -130,8 +155,15 @@ struct Search {
         return hn::ReduceMin(d, least);
     }
 
-    /// Visits the lanes of a node, the nearest first.
-    void descend(size_t row, size_t index) {
+    /// Searches ever more of the tree around the block that it started from, since most points are near the last.
+    void climb() {
+        for (size_t row = 0, done = nearest_block; row < tree.rows.size() && distance > enough; ++row, done /= width) {
+            descend(row, done / width, done);
+        }
+    }
+
+    /// Visits the children of a node, the nearest first, but for `done`.
+    void descend(size_t row, size_t index, size_t done = SIZE_MAX) {
         const Node& node = tree.rows[row][index];
         TriangleBlocks::Lanes keys; // distances, with the lane in their low bits
         const hn::RebindToUnsigned<decltype(d)> bits;
@@ -156,6 +188,9 @@ struct Search {
             }
             floor = key + 1;
             const size_t child = index * width + key % width;
+            if (child == done) {
+                continue;
+            }
             if (row > 0) {
                 descend(row - 1, child);
             } else if (const float found = to_block(child); found < distance) {
@@ -166,21 +201,23 @@ struct Search {
     }
 };
 
-float measure_points(const TriangleBlocks& tree, std::span<const glm::vec3> points, float known, float share,
-                     std::span<float> squares) {
+float measure_probes(const TriangleBlocks& tree, std::span<const Probe> probes, float known, float share,
+                     std::span<Nearest> found) {
+    const float scale = tree.scale;
+    const float inverse = 1 / scale;
     size_t block = 0;
-    for (size_t i = 0; i < points.size(); ++i) {
-        const Vector point{hn::Set(d, points[i].x), hn::Set(d, points[i].y), hn::Set(d, points[i].z)};
-        Search search{tree, point, known * share, block};
+    for (size_t i = 0; i < probes.size(); ++i) {
+        const glm::vec3 point = probes[i].point * scale;
+        const float enough = std::max(known * share - probes[i].slack, 0.0F) * scale;
+        Search search{tree, {hn::Set(d, point.x), hn::Set(d, point.y), hn::Set(d, point.z)}, enough * enough, block};
         if (search.distance > search.enough) {
-            search.descend(0, block / width); // most are beside the last
-        }
-        if (search.distance > search.enough && tree.rows.size() > 1) {
-            search.descend(tree.rows.size() - 1, 0);
+            search.climb();
         }
         block = search.nearest_block;
-        squares[i] = search.distance;
-        known = std::max(known, search.distance);
+        found[i] = {std::sqrt(search.distance) * inverse + probes[i].slack, static_cast<uint32_t>(block)};
+        if (found[i].distance > known) [[unlikely]] {
+            known = found[i].distance;
+        }
     }
     return known;
 }
@@ -193,22 +230,26 @@ HWY_AFTER_NAMESPACE();
 namespace lod {
 
 HWY_EXPORT(fill_blocks);
-HWY_EXPORT(measure_points);
+HWY_EXPORT(measure_probes);
 
-TriangleBlocks::TriangleBlocks(std::span<const glm::vec3> positions, std::span<const Triangle> triangles) {
-    constexpr float far = 1e9F;
-    Node empty;
+TriangleBlocks::TriangleBlocks(std::span<const glm::vec3> all_positions, std::span<const Triangle> all_triangles,
+                               float size, Blocks mode)
+    : positions(all_positions), triangles(all_triangles), scale(std::ldexp(1.0F, -std::ilogb(std::max(size, 1e-20F)))) {
+    Node empty; // infinitely far from any point
     for (size_t axis = 0; axis < 3; ++axis) {
-        empty.low[axis].fill(far);
-        empty.high[axis].fill(-far);
+        empty.low[axis].fill(INFINITY);
+        empty.high[axis].fill(-INFINITY);
     }
-    size_t count = (triangles.size() + width - 1) / width;
-    blocks = std::make_unique_for_overwrite<Block[]>(count);
-    do {
+    const size_t block_count = (triangles.size() + width - 1) / width;
+    for (size_t count = block_count; rows.empty() || count > 1;) {
         count = (count + width - 1) / width;
         rows.emplace_back(count, empty);
-    } while (count > 1);
-    HWY_DYNAMIC_DISPATCH(fill_blocks)(positions, triangles, *this);
+    }
+    if (mode == Blocks::kept) {
+        blocks = std::make_unique_for_overwrite<Block[]>(block_count);
+    }
+    sp::parallel_for(block_count, common::grain,
+                     [&](size_t begin, size_t end) { HWY_DYNAMIC_DISPATCH(fill_blocks)(*this, begin, end); });
     for (size_t row = 1; row < rows.size(); ++row) {
         for (size_t i = 0; i < rows[row - 1].size(); ++i) {
             for (size_t axis = 0; axis < 3; ++axis) {
@@ -219,9 +260,8 @@ TriangleBlocks::TriangleBlocks(std::span<const glm::vec3> positions, std::span<c
     }
 }
 
-float TriangleBlocks::measure(std::span<const glm::vec3> points, float known, float share,
-                              std::span<float> squares) const {
-    return HWY_DYNAMIC_DISPATCH(measure_points)(*this, points, known, share, squares);
+float TriangleBlocks::measure(std::span<const Probe> probes, float known, float share, std::span<Nearest> found) const {
+    return HWY_DYNAMIC_DISPATCH(measure_probes)(*this, probes, known, share, found);
 }
 
 } // namespace lod

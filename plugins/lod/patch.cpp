@@ -97,7 +97,7 @@ uint32_t Patch::add_point(uint32_t like, const glm::vec3& position) {
     return vertex;
 }
 
-std::vector<uint32_t> Patch::islands() const {
+std::vector<uint32_t> Patch::islands(std::span<const Triangle> joining) const {
     std::vector<uint32_t> parents = points;
     const auto root = [&](uint32_t v) {
         for (v = parents[v]; parents[v] != v; v = parents[v]) {
@@ -105,7 +105,7 @@ std::vector<uint32_t> Patch::islands() const {
         }
         return v;
     };
-    for (const Triangle& t : triangles) {
+    for (const Triangle& t : joining) {
         const Triangle roots{root(t[0]), root(t[1]), root(t[2])};
         parents[roots[0]] = parents[roots[1]] = parents[roots[2]] = std::ranges::min(roots);
         parents[t[0]] = parents[t[1]] = parents[t[2]] = parents[roots[0]];

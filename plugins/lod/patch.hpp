@@ -29,8 +29,8 @@ public:
     /// The same at a new point.
     uint32_t add_point(uint32_t like, const glm::vec3& position);
 
-    /// For each vertex, a label that is equal for those which `triangles` connect. It is one of them.
-    std::vector<uint32_t> islands() const;
+    /// For each vertex, a label that is equal for those which `joining` connect. It is one of them.
+    std::vector<uint32_t> islands(std::span<const Triangle> joining) const;
 
 private:
     std::vector<uint32_t> numbers_;

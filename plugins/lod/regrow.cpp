@@ -1,3 +1,5 @@
+// Points move the way in which they add the most area: out of a leaf's edge in its plane, out of a twig along
+// its normal, and nowhere within a flat surface.
 #include "regrow.hpp"
 
 #include <glm/geometric.hpp>
@@ -5,103 +7,118 @@
 namespace lod {
 namespace {
 
-/// An island is a leaf if it is no longer than this many times the error.
-constexpr float longest_leaf = 32;
 /// A smaller loss of area is not worth new vertices.
-constexpr double least_loss = 0.01;
-constexpr float most_growth = 2;
+constexpr float least_loss = 0.02F;
+/// These two are in errors. An island's thickness is its area over its outline: half of a round leaf's
+/// radius.
+constexpr float most_thickness = 4;
+constexpr float longest_move = 1.5F;
 
-/// What is left of a leaf.
-struct Remnant {
-    double area = 0;
-    glm::dvec3 moment{0};
-    float radius = 0;
+/// How the area changes as each point moves.
+struct Gradients {
+    std::vector<glm::vec3> sums;
+    std::vector<float> spans; ///< the sums' lengths, if all of their terms pointed one way
 
-    glm::vec3 center() const { return moment / area; }
-    /// So that its tip moves by `step`.
-    float scale(float step) const { return std::min(1 + step / radius, most_growth); }
+    Gradients(const Patch& patch, std::span<const Triangle> triangles)
+        : sums(patch.points.size(), glm::vec3(0)), spans(sums.size()) {
+        for (const Triangle& triangle : triangles) {
+            const Triangle t = patch.points_of(triangle);
+            const auto edge = [&](size_t c) {
+                return patch.positions[t[(c + 2) % 3]] - patch.positions[t[(c + 1) % 3]];
+            };
+            const glm::dvec3 normal = glm::cross(edge(0), edge(1));
+            if (const double length = glm::length(normal); length > 0) {
+                const glm::vec3 half_unit = normal * (0.5 / length);
+                for (size_t c = 0; c < 3; ++c) {
+                    const glm::vec3 term = glm::cross(half_unit, edge(c));
+                    sums[t[c]] += term;
+                    spans[t[c]] += glm::length(term);
+                }
+            }
+        }
+    }
 };
 
-/// How far the tips must move for the remnants to have `area`, up to `most`.
-float step_for(std::span<const Remnant> remnants, double area, float most) {
-    float step = 0;
-    float change = most;
-    for (int i = 0; i < 10; ++i) {
-        change /= 2;
-        double grown = 0;
-        for (const Remnant& remnant : remnants) {
-            const float scale = remnant.area > 0 ? remnant.scale(step + change) : 0;
-            grown += remnant.area * scale * scale;
-        }
-        step += grown <= area ? change : 0;
+double area_of(const Patch& patch, std::span<const Triangle> triangles) {
+    double area = 0;
+    for (const Triangle& t : triangles) {
+        area += patch.area_of(t);
     }
-    return step;
+    return area;
+}
+
+/// For each point, whether its island is thin.
+std::vector<uint8_t> find_thin_points(const Patch& patch, std::span<const Triangle> triangles, float error) {
+    const std::vector<uint32_t> islands = patch.islands(triangles);
+    const Gradients gradients(patch, triangles);
+    std::vector<float> excess(
+        islands.size()); // of each island's area over that of a thin one with its outline
+    for (const Triangle& t : triangles) {
+        excess[islands[t[0]]] += patch.area_of(t);
+    }
+    for (size_t v = 0; v < islands.size(); ++v) {
+        excess[islands[v]] -= patch.locks[v] ? 0 : most_thickness * error * glm::length(gradients.sums[v]);
+    }
+    std::vector<uint8_t> is_thin(islands.size());
+    std::ranges::transform(islands, is_thin.begin(), [&](uint32_t island) { return excess[island] < 0; });
+    return is_thin;
+}
+
+/// The share of `moves` at which the triangles have `area`, up to 1. Their area is about a parabola in it.
+float share_for(const Patch& patch, std::span<const Triangle> triangles, std::span<const glm::vec3> moves,
+                double area) {
+    std::array<double, 3> areas{};
+    for (const Triangle& triangle : triangles) {
+        for (size_t i = 0; i < areas.size(); ++i) {
+            const auto moved = [&](size_t c) {
+                return patch.positions[triangle[c]] +
+                       moves[patch.points[triangle[c]]] * (0.5F * static_cast<float>(i));
+            };
+            areas[i] += glm::length(glm::dvec3(glm::cross(moved(1) - moved(0), moved(2) - moved(0)))) / 2;
+        }
+    }
+    const double curve = std::max(2 * (areas[2] - 2 * areas[1] + areas[0]), 0.0);
+    const double slope = areas[2] - areas[0] - curve;
+    const double lack = area - areas[0];
+    return areas[2] <= area
+               ? 1
+               : static_cast<float>(2 * lack / (slope + std::sqrt(slope * slope + 4 * curve * lack)));
 }
 
 } // namespace
 
-Leaves::Leaves(const Patch& patch) : numbers_(patch.islands()) {
-    for (uint32_t v = 0; v < numbers_.size(); ++v) { // a label is its island's lowest vertex
-        if (numbers_[v] == v) {
-            numbers_[v] = static_cast<uint32_t>(islands_.size());
-            islands_.emplace_back();
-        } else {
-            numbers_[v] = numbers_[numbers_[v]];
-        }
-        islands_[numbers_[v]].is_locked |= patch.locks[v] != 0;
-    }
-    for (const Triangle& t : patch.triangles) {
-        if (Island& island = islands_[numbers_[t[0]]]; !island.is_locked) {
-            island.area += patch.area_of(t);
-            std::ranges::for_each(t, [&](uint32_t v) { island.box.add(patch.positions[v]); });
-        }
-    }
-}
-
-void Leaves::regrow(Patch& patch, float error, const sp::Box& box) const {
-    std::vector<uint8_t> is_leaf(islands_.size());
-    double wanted = 0;
-    for (size_t i = 0; i < islands_.size(); ++i) {
-        is_leaf[i] = !islands_[i].is_locked && islands_[i].box.longest_edge() <= longest_leaf * error;
-        wanted += is_leaf[i] ? islands_[i].area : 0;
-    }
-    if (wanted == 0) {
+void regrow(Patch& patch, std::span<const Triangle> before, float error, const sp::Box& box) {
+    if (area_of(patch, patch.triangles) >= area_of(patch, before) * (1 - least_loss)) {
         return;
     }
-    const auto island_of = [&](const Triangle& t) { return numbers_[patch.points[t[0]]]; };
-    std::vector<Remnant> remnants(islands_.size());
-    double left = 0;
-    for (const Triangle& t : patch.triangles) {
-        if (const uint32_t island = island_of(t); is_leaf[island]) {
-            const double area = patch.area_of(t);
-            const glm::dvec3 sum = patch.positions[t[0]] + patch.positions[t[1]] + patch.positions[t[2]];
-            remnants[island].area += area;
-            remnants[island].moment += sum * (area / 3);
-            left += area;
-        }
-    }
-    if (left >= wanted * (1 - least_loss)) {
+    const std::vector<uint8_t> is_thin = find_thin_points(patch, before, error);
+    const auto thin_ones = [&](std::span<const Triangle> triangles) {
+        std::vector<Triangle> chosen;
+        std::ranges::copy_if(triangles, std::back_inserter(chosen),
+                             [&](const Triangle& t) { return is_thin[t[0]]; });
+        return chosen;
+    };
+    const std::vector<Triangle> left = thin_ones(patch.triangles);
+    const double wanted = area_of(patch, thin_ones(before));
+    if (area_of(patch, left) >= wanted * (1 - least_loss)) {
         return;
     }
-    for (const Triangle& t : patch.triangles) {
-        if (Remnant& remnant = remnants[island_of(t)]; remnant.area > 0) {
-            for (const uint32_t v : t) {
-                remnant.radius =
-                    std::max(remnant.radius, glm::distance(patch.positions[v], remnant.center()));
-            }
-        }
-    }
 
-    const float step = step_for(remnants, wanted, error);
-    std::vector<uint32_t> copies(patch.points.size(), none);
+    auto [moves, spans] = Gradients(patch, left);
+    for (size_t v = 0; v < moves.size(); ++v) {
+        moves[v] *= patch.locks[v] || spans[v] == 0 ? 0 : longest_move * error / spans[v];
+    }
+    const float share = share_for(patch, left, moves, wanted);
+    std::vector<uint32_t> copies(moves.size(), none);
     for (Triangle& t : patch.triangles) {
-        const Remnant& remnant = remnants[island_of(t)];
-        for (uint32_t& vertex : std::span(t).first(remnant.area > 0 ? 3 : 0)) {
+        for (uint32_t& vertex : t) {
             const uint32_t point = patch.points[vertex];
+            if (moves[point] == glm::vec3(0)) {
+                continue;
+            }
             if (copies[point] == none) {
-                const glm::vec3 center = remnant.center();
-                const glm::vec3 moved = center + (patch.positions[point] - center) * remnant.scale(step);
-                copies[point] = patch.add_point(point, glm::clamp(moved, box.low, box.high));
+                copies[point] = patch.add_point(
+                    point, glm::clamp(patch.positions[point] + moves[point] * share, box.low, box.high));
             }
             if (copies[vertex] == none) {
                 copies[vertex] = patch.add_vertex(vertex, copies[point]);
