@@ -88,7 +88,20 @@ public:
         finest_.emplace(vertices_.positions, finest_triangles_,
                         static_cast<float>(options_.style.box.longest_edge()),
                         TriangleBlocks::Blocks::made_on_demand);
-        for (uint32_t level = 0; level < sp::hierarchy::max_level && add_level(); ++level) {
+        // In a tangle, small groups are all rim.
+        size_t group_size = options_.group_triangles;
+        for (uint32_t round = 0;
+             round < sp::hierarchy::max_level && group_size <= 8 * options_.group_triangles; ++round) {
+            const size_t left = triangle_count(pending_);
+            if (left <= options_.root_triangles) {
+                break;
+            }
+            if (!add_level(group_size)) {
+                if (left <= group_size) {
+                    break;
+                }
+                group_size *= 2;
+            }
         }
         return groups_.empty() ? std::nullopt : std::optional(finish());
     }
@@ -124,16 +137,9 @@ private:
     }
 
     /// Returns whether any group was simplified. The others' pieces wait for new neighbours.
-    bool add_level() {
-        size_t triangles = 0;
-        for (const Piece& piece : pending_) {
-            triangles += piece.triangles.size();
-        }
-        if (triangles <= options_.root_triangles) {
-            return false;
-        }
+    bool add_level(size_t group_size) {
         std::vector<Piece> pieces = std::exchange(pending_, {});
-        const Grouping grouping = group_pieces(vertices_, pieces, options_.group_triangles);
+        const Grouping grouping = group_pieces(vertices_, pieces, group_size);
         const size_t groups_before = groups_.size();
         constexpr size_t batch = 1024; // so that few results are held twice
         for (size_t first = 0; first < grouping.groups.size(); first += batch) {

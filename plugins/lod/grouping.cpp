@@ -93,12 +93,14 @@ std::vector<uint32_t> partition(const Vertices& vertices, std::span<const Outlin
 
 } // namespace
 
+size_t triangle_count(std::span<const Piece> pieces) {
+    return std::transform_reduce(pieces.begin(), pieces.end(), size_t{0}, std::plus(),
+                                 [](const Piece& piece) { return piece.triangles.size(); });
+}
+
 Grouping group_pieces(const Vertices& vertices, std::span<const Piece> pieces, size_t size) {
     Grouping grouping{{}, filled(vertices.size(), uint8_t{0})};
-    size_t triangles = 0;
-    for (const Piece& piece : pieces) {
-        triangles += piece.triangles.size();
-    }
+    const size_t triangles = triangle_count(pieces);
     if (triangles <= size + size / 2) {
         auto& all = grouping.groups.emplace_back(pieces.size());
         std::iota(all.begin(), all.end(), 0);

@@ -8,9 +8,11 @@ namespace lod {
 /// Some triangles of one level, near each other, that go into a group together.
 struct Piece {
     common::Triangles triangles;
-    uint32_t origin = none; ///< the group that they came of, or `none` in the finest level
+    uint32_t origin = none;       ///< the group that they came of, or `none` in the finest level
     std::vector<Probe> witnesses; ///< see deviation.cpp
 };
+
+size_t triangle_count(std::span<const Piece> pieces);
 
 struct Grouping {
     /// The numbers of each group's pieces, in order.

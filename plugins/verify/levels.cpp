@@ -12,9 +12,6 @@ namespace {
 
 using namespace common;
 
-/// Distances are found to within this share of their bound.
-constexpr double tolerance = 1.0 / 16;
-
 /// A failure says most, and otherwise the largest distance.
 void keep_worse(Measure& kept, double distance, double bound) {
     const bool passed = distance <= bound;
@@ -33,14 +30,19 @@ std::vector<Measure> measure_levels(const sp::PrimitiveView& plain) {
     // Both surfaces may have been rounded since the errors were found.
     const double rounding = 2 * std::numbers::sqrt3 * plain.find("POSITION")->bound;
 
+    // A file may state any error, and the time grows without limit as the tolerance shrinks.
+    const double size =
+        box_of(positions.size(), [&](size_t v) -> auto& { return positions[v]; }).longest_edge();
+    const auto tolerance = [&](double bound) { return std::max(bound / 16, size * 1e-7); };
+
     const Triangles finest(sp::finest_indices(plain).buffer());
     const TriangleTree finest_tree({positions, finest});
     const std::vector<Triangles> runs = triangles_by_part(Triangles(indices.buffer()), sizes);
     std::vector<double> distances(parts.size());
     sp::parallel_each(parts.size(), [&](size_t i) {
         if (!parts[i].is_finest()) {
-            distances[i] = one_sided_distance({positions, runs[i]}, finest_tree,
-                                              (parts[i].error + rounding) * tolerance);
+            distances[i] =
+                one_sided_distance({positions, runs[i]}, finest_tree, tolerance(parts[i].error + rounding));
         }
     });
 
@@ -56,7 +58,7 @@ std::vector<Measure> measure_levels(const sp::PrimitiveView& plain) {
         const Triangles coarse(sp::indices_of_parts(indices, sizes, chosen).buffer());
         const double known = measure.passed ? measure.error : 0;
         const double distance = one_sided_distance({positions, finest}, TriangleTree({positions, coarse}),
-                                                   bound * tolerance, known);
+                                                   tolerance(bound), known);
         keep_worse(measure, distance, bound);
     }
     return measures;

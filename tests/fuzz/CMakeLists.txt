@@ -1,6 +1,6 @@
 option(SCENEPRESS_FUZZER "Build scenepress-fuzz, which needs Clang's libFuzzer" OFF)
 
-add_library(fuzz_targets OBJECT pipeline.cpp scene.cpp streams.cpp)
+add_library(fuzz_targets OBJECT hierarchy.cpp pipeline.cpp scene.cpp streams.cpp)
 target_link_libraries(fuzz_targets PUBLIC test_support scenepress::image)
 
 scenepress_add_tests(fuzz fuzz_targets)

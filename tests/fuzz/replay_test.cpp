@@ -27,6 +27,10 @@ TEST(Fuzz, StreamInputsPass) {
     replay("streams", streams);
 }
 
+TEST(Fuzz, HierarchyInputsPass) {
+    replay("hierarchy", hierarchy);
+}
+
 TEST(Fuzz, PipelineInputsPass) {
     replay("pipeline", pipeline);
 }

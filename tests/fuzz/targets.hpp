@@ -15,6 +15,9 @@ void scene(Input input);
 /// Changes to one of the frozen primitives, for the validators and the CPU and GLSL decoders.
 void streams(Input input);
 
+/// The elements of a hierarchy of levels of detail, for its validator and its cuts.
+void hierarchy(Input input);
+
 /// A YAML file, which is loaded, checked and drawn but never run.
 void pipeline(Input input);
 

@@ -11,6 +11,7 @@
 #include "scenepress/scene/share.hpp"
 
 #include <numeric>
+#include <set>
 #include <utility>
 
 namespace scenepress {
@@ -67,6 +68,28 @@ void check_result(const ActiveNode& node, const CheckedIndices& before, const Pr
 bool may_mix_levels(const ActiveNode& node, const Primitive& primitive) {
     return !node.planned().is_shipped && !(node.declaration().flags & SP_NODE_REMOVES_SIDE_STREAMS) &&
            !hierarchy_of(primitive).empty();
+}
+
+/// A node that takes whole scenes may write files, so it cannot start again.
+void refuse_mixed_levels(const ActiveNode& node, const Scene& before, const Scene& after) {
+    std::set<uint64_t> mixed; // the triangles in all levels
+    for (const auto& primitive : before.primitives) {
+        if (may_mix_levels(node, *primitive)) {
+            mixed.insert(primitive->triangle_count());
+        }
+    }
+    for (const auto& primitive : before.primitives) {
+        if (hierarchy_of(*primitive).empty()) {
+            mixed.erase(primitive->triangle_count());
+        }
+    }
+    for (size_t i = 0; i < after.primitives.size(); ++i) {
+        if (hierarchy_of(*after.primitives[i]).empty() &&
+            mixed.contains(after.primitives[i]->triangle_count())) {
+            throw Error(after.document->label(i) +
+                        ": it has made one surface of all levels of detail; put `cut` before it");
+        }
+    }
 }
 
 void note_empty_selection(ActiveNode& node, const Scene& scene) {
@@ -317,6 +340,7 @@ Scene run_scene_stage(ActiveNode& node, std::span<const Scene> inputs) {
                         });
             }
         });
+        refuse_mixed_levels(node, inputs.front(), scene);
         keep_fixed_orders(inputs.front(), scene);
         warn_of_losses(node, node.declaration().flags & SP_NODE_COMPARES ? inputs.first(1) : inputs, scene);
         share_geometry(scene);

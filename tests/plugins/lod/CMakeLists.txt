@@ -1,0 +1,2 @@
+scenepress_add_tests(lod)
+add_dependencies(lod-tests scenepress plugins)
