@@ -16,6 +16,7 @@ namespace {
 
 /// Samples beyond this share of the worst distance become witnesses.
 constexpr float witness_share = 0.5F;
+constexpr float lattice_witness_share = 0.7F;
 /// Triangles with a sample beyond this share of it get more, on a lattice.
 constexpr float suspect_share = 0.6F;
 constexpr int steps_per_edge = 6;
@@ -212,21 +213,22 @@ Measured measure_deviation(const Patch& patch, const Step& step, float known) {
     worst = after.measure(step.witnesses, worst, witness_share, found);
     Samples lattices =
         samples.lattices(patch.positions, step.before, (worst - step.deviation.slack) * suspect_share);
-    worst = lattices.measure(after, worst, 1);
+    worst = lattices.measure(after, worst, lattice_witness_share);
     worst = distance_to_finest(patch, step, size, worst);
 
-    Measured measured{{worst * margin, worst * witness_share},
+    Measured measured{{worst * margin, worst * witness_share * margin},
                       std::vector<std::vector<Probe>>(step.lengths.size())};
-    const auto hand_on = [&](std::span<const Probe> probes, std::span<const Nearest> nearest) {
+    const auto hand_on = [&](std::span<const Probe> probes, std::span<const Nearest> nearest, float share) {
         for (size_t i = 0; i < probes.size(); ++i) {
-            if (nearest[i].distance > measured.deviation.slack) {
+            if (nearest[i].distance > worst * share) {
                 measured.witnesses[padded.pieces[nearest[i].block]].push_back(probes[i]);
             }
         }
     };
     measured.strays = samples.beyond(std::max(known * 1.5F, (worst - step.deviation.slack) / 2));
-    hand_on(step.witnesses, found);
-    hand_on(samples.probes(), samples.found());
+    hand_on(step.witnesses, found, witness_share);
+    hand_on(samples.probes(), samples.found(), witness_share);
+    hand_on(lattices.probes(), lattices.found(), lattice_witness_share);
     return measured;
 }
 

@@ -30,13 +30,13 @@ TEST(Lod, RandomCutsOfRandomMeshesHaveNoCrack) {
         const std::string encoder = seed % 2 == 0 ? node("dgf", "bits: 12") : "";
         const Levels levels(run_nodes(lod(64 << random.below(3)) + encoder, input).primitive);
         ASSERT_FALSE(levels.parts.empty()) << seed;
-        for (const uint32_t percent : {0, 60, 80, 90, 95, 100}) {
+        for (const uint32_t percent : {0, 70, 80, 85, 90, 95, 100}) {
             const Cut cut = levels.random_cut(random, percent);
             EXPECT_EQ(EdgeBalance().add(levels.triangles(cut)).open_edges(), 0U) << seed << ", " << percent;
-            mixed_cuts += levels.parts[cut.front()].level + 1 < levels.parts[cut.back()].level ? 1 : 0;
+            mixed_cuts += levels.parts[cut.front()].level < levels.parts[cut.back()].level ? 1 : 0;
         }
     }
-    EXPECT_GT(mixed_cuts, 20U);
+    EXPECT_GT(mixed_cuts, 30U);
 }
 
 TEST(Lod, CutsByTheViewHaveNoCrackAndGetCoarserWithDistance) {
