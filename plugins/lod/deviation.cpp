@@ -8,6 +8,8 @@
 // some slack.
 #include "deviation.hpp"
 
+#include <glm/geometric.hpp>
+
 #include <bit>
 #include <utility>
 
@@ -16,10 +18,15 @@ namespace {
 
 /// Samples beyond this share of the worst distance become witnesses.
 constexpr float witness_share = 0.5F;
-constexpr float lattice_witness_share = 0.7F;
-/// Triangles with a sample beyond this share of it get more, on a lattice.
-constexpr float suspect_share = 0.6F;
-constexpr int steps_per_edge = 6;
+/// Triangles with a sample beyond a share of the worst get more, on a lattice with so many steps along an
+/// edge.
+struct Lattice {
+    float share;
+    int steps;
+};
+constexpr Lattice coarse_lattice{0.6F, 6};
+constexpr Lattice fine_lattice{0.8F, 12};
+
 /// Along an edge, the distance rises to a ridge and falls again. The middle has at least half of the ridge's
 /// height and the lattice five sixths, so this covers a ridge that is or is not looked at more closely.
 constexpr float margin = 1.25F;
@@ -58,21 +65,23 @@ public:
         return suspects;
     }
 
-    /// A lattice on each of those.
-    Samples lattices(std::span<const glm::vec3> positions, std::span<const Triangle> triangles,
-                     float limit) const {
-        const std::vector<uint32_t> suspects = beyond(limit);
-        Samples more(suspects.size() * (steps_per_edge + 1) * (steps_per_edge + 2) / 2, slack_);
+    /// The lattices that these samples call for, where `worst` includes the slack.
+    Samples closer(std::span<const glm::vec3> positions, std::span<const Triangle> triangles,
+                   const Lattice& lattice, float worst) const {
+        const std::vector<uint32_t> suspects = beyond((worst - slack_) * lattice.share);
+        const int steps = lattice.steps;
+        Samples more(suspects.size() * (steps + 1) * (steps + 2) / 2, slack_);
         for (const uint32_t triangle : suspects) {
             const auto [a, b, c] = triangles[triangle];
-            const glm::vec3 first = (positions[b] - positions[a]) / float{steps_per_edge};
-            const glm::vec3 second = (positions[c] - positions[a]) / float{steps_per_edge};
-            for (int i = 0; i <= steps_per_edge; ++i) {
-                for (int j = 0; i + j <= steps_per_edge; ++j) {
-                    const bool is_corner = i % steps_per_edge == 0 && j % steps_per_edge == 0;
-                    more.add_if(!is_corner,
-                                positions[a] + first * static_cast<float>(i) + second * static_cast<float>(j),
-                                triangle);
+            const glm::vec3 first = (positions[b] - positions[a]) / static_cast<float>(steps);
+            const glm::vec3 second = (positions[c] - positions[a]) / static_cast<float>(steps);
+            // On a triangle that is small beside the distance, no point can be much further than those seen.
+            const float spacing =
+                std::max({glm::length(first), glm::length(second), glm::length(first - second)});
+            for (int i = 0; i <= steps && spacing > worst / 16; ++i) {
+                for (int j = 0; i + j <= steps; ++j) {
+                    const glm::vec3 offset = first * static_cast<float>(i) + second * static_cast<float>(j);
+                    more.add_if(i % steps != 0 || j % steps != 0, positions[a] + offset, triangle);
                 }
             }
         }
@@ -175,16 +184,18 @@ struct Padded {
 float distance_to_finest(const Patch& patch, const Step& step, float size, float known) {
     const TriangleBlocks before(patch.positions, step.before, size, TriangleBlocks::Blocks::kept);
     const float earlier = step.deviation.distance / margin;
-    Samples samples = new_samples(patch, step.before);
     // A sample that is near the old triangles is near enough to the finest.
-    float worst = samples.measure(before, known - earlier, suspect_share);
-    Samples lattices = samples.lattices(patch.positions, patch.triangles, worst * suspect_share);
-    worst = lattices.measure(before, worst, earlier > 0 ? suspect_share : 1);
+    Samples samples = new_samples(patch, step.before);
+    float worst = samples.measure(before, known - earlier, coarse_lattice.share);
+    Samples coarse = samples.closer(patch.positions, patch.triangles, coarse_lattice, worst);
+    worst = coarse.measure(before, worst, coarse_lattice.share);
+    Samples fine = coarse.closer(patch.positions, patch.triangles, fine_lattice, worst);
+    worst = fine.measure(before, worst, coarse_lattice.share);
     if (earlier == 0) {
         return worst;
     }
     std::vector<Probe> doubtful;
-    for (const Samples* some : {&samples, &lattices}) {
+    for (const Samples* some : {&samples, &coarse, &fine}) {
         for (size_t i = 0; i < some->found().size(); ++i) {
             if (some->found()[i].distance + earlier > known) {
                 doubtful.push_back(some->probes()[i]);
@@ -211,9 +222,9 @@ Measured measure_deviation(const Patch& patch, const Step& step, float known) {
     Samples samples = old_samples(patch, step);
     worst = samples.measure(after, worst, witness_share);
     worst = after.measure(step.witnesses, worst, witness_share, found);
-    Samples lattices =
-        samples.lattices(patch.positions, step.before, (worst - step.deviation.slack) * suspect_share);
-    worst = lattices.measure(after, worst, lattice_witness_share);
+    Samples coarse = samples.closer(patch.positions, step.before, coarse_lattice, worst);
+    worst = coarse.measure(after, worst, fine_lattice.share);
+    worst = coarse.closer(patch.positions, step.before, fine_lattice, worst).measure(after, worst, 1);
     worst = distance_to_finest(patch, step, size, worst);
 
     Measured measured{{worst * margin, worst * witness_share * margin},
@@ -228,7 +239,7 @@ Measured measure_deviation(const Patch& patch, const Step& step, float known) {
     measured.strays = samples.beyond(std::max(known * 1.5F, (worst - step.deviation.slack) / 2));
     hand_on(step.witnesses, found, witness_share);
     hand_on(samples.probes(), samples.found(), witness_share);
-    hand_on(lattices.probes(), lattices.found(), lattice_witness_share);
+    hand_on(coarse.probes(), coarse.found(), fine_lattice.share);
     return measured;
 }
 
