@@ -7,7 +7,9 @@ namespace sp::types {
 void add_hierarchy(Plugin& plugin);
 void add_plain(Plugin& plugin);
 void add_dgf(Plugin& plugin);
+void add_compact(Plugin& plugin);
 void add_packed(Plugin& plugin);
+void add_packed2(Plugin& plugin);
 void add_meshlets(Plugin& plugin);
 void add_normal_word(Plugin& plugin);
 void add_uv(Plugin& plugin);
@@ -17,7 +19,9 @@ namespace {
 void declare(Plugin& plugin) {
     add_plain(plugin);
     add_dgf(plugin);
+    add_compact(plugin);
     add_packed(plugin);
+    add_packed2(plugin);
     add_meshlets(plugin);
     add_normal_word(plugin);
     add_uv(plugin);

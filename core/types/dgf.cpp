@@ -1,3 +1,5 @@
+#include "require.hpp"
+
 #include <scenepress/sdk.hpp>
 #include <scenepress/types/dgf_reader.hpp>
 
@@ -12,12 +14,6 @@ using namespace dgf::reading;
 constexpr char source[] = {
 #include "dgf.glsl.inc"
 };
-
-void require(bool condition, const char* otherwise) {
-    if (!condition) {
-        throw Error(otherwise);
-    }
-}
 
 void validate_float_block(const SpCluster& cluster, const sp_params& params) {
     require(cluster.vertex_count <= sp_dgf_float_max_vertices &&
@@ -43,23 +39,8 @@ void validate_dgf_block(const SpCluster& cluster) {
     require(cluster.state.x - sp_dgf_vertices_bit(block) <= dgf::max_front_bits,
             "the vertices take over 96 bytes");
 
-    const uint64_t low = sp_dgf_control_bits(block, 0) >> (64 - cluster.triangle_count);
-    const uint64_t high = sp_dgf_control_bits(block, 1) >> (64 - cluster.triangle_count);
-    require((low & high & ~((low ^ high) >> 1)) == 0, "a backtrack does not follow an edge control");
-
-    const uint32_t length = strip_length(cluster);
-    uint32_t new_count = 3;
-    for (uint32_t bit = flags_end(cluster) - (length - 3); bit < flags_end(cluster); bit += 32) {
-        new_count += std::popcount(sp_bits(block, bit, std::min(32U, flags_end(cluster) - bit)));
-    }
-    const uint32_t reuse_bits = (length - new_count) * sp_dgf_reuse_width(block);
-    require(reuse_bits <= dgf::max_reuse_bits &&
-                cluster.state.x + reuse_bits <= flags_end(cluster) - (length - 3),
-            "the reuse buffer does not fit");
-    StripIndices strip;
-    require(read_strip(cluster, length, strip) <= cluster.vertex_count &&
-                *std::max_element(strip.begin(), strip.begin() + length) < cluster.vertex_count,
-            "a corner is past the block's vertices");
+    const char* fault = strip::fault_of(sp_dgf_strip(cluster), cluster.vertex_count, dgf::max_reuse_bits);
+    require(fault == nullptr, fault);
 }
 
 sp_status layout(const sp_params* params, size_t size, sp_cluster_layout* result) {
@@ -100,13 +81,22 @@ void decode(const sp_params* params, sp_bytes bytes, uint32_t index, sp_cluster*
     dgf::decode_block(*params, bytes.data, index, *result);
 }
 
+uint32_t features(const sp_params* params, sp_bytes bytes) {
+    uint32_t used = params->words[sp_dgf_float_blocks] > 0 ? sp_dgf_with_float_blocks : 0;
+    for (uint32_t i = 0; i < params->words[sp_dgf_blocks]; ++i) {
+        const SpData block = sp_advance(bytes.data, i, sp_dgf_block_bytes);
+        used |= !sp_dgf_is_float_block(block) && sp_dgf_has_palettes(block) ? sp_dgf_with_palettes : 0;
+    }
+    return used;
+}
+
 } // namespace
 
 void add_dgf(Plugin& plugin) {
     for (const auto& [id, check] :
          {std::pair(dgf::type_id, &validate<false>), std::pair(dgf::mixed_type_id, &validate<true>)}) {
-        plugin.add(
-            sp_cluster_type{sizeof(sp_cluster_type), id, source, "sp_dgf", layout, check, header, decode});
+        plugin.add(sp_cluster_type{sizeof(sp_cluster_type), id, source, "sp_dgf", layout, check, header,
+                                   decode, features});
     }
 }
 

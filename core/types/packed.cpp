@@ -57,7 +57,7 @@ sp_status read(const sp_params*, sp_bytes bytes, const sp_cluster* cluster, cons
 } // namespace
 
 void add_packed(Plugin& plugin) {
-    plugin.add(sp_storage_type{sizeof(sp_storage_type), packed::type_id, source, "sp_packed", read});
+    plugin.add(sp_storage_type{sizeof(sp_storage_type), packed::first_type_id, source, "sp_packed", read});
 }
 
 } // namespace sp::types

@@ -1,7 +1,6 @@
 # The encoder knows no host.
-add_library(packed_encoder STATIC pack.cpp basis.cpp fit.cpp)
-target_link_libraries(packed_encoder PUBLIC scenepress::sdk)
-scenepress_use_highway(packed_encoder)
+add_library(packed_encoder STATIC attributes.cpp pack.cpp)
+target_link_libraries(packed_encoder PUBLIC cluster_encoder)
 
 scenepress_add_plugin(attribute-pack node.cpp)
 target_link_libraries(attribute-pack-plugin PRIVATE packed_encoder)

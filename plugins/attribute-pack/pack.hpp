@@ -1,18 +1,10 @@
-// Packs attributes into the records that docs/format.md lays out. It knows no host.
+// Packs the attributes of DGF blocks. It knows no host.
 #pragma once
 
 #include "../common/workshop.hpp"
-
-#include <scenepress/abi_types.h>
-
-#include <vector>
+#include "attributes.hpp"
 
 namespace sp::packed {
-
-struct Attribute {
-    std::span<const std::byte> elements; ///< one for each vertex of each block
-    sp_layout layout;                    ///< with at least one field
-};
 
 struct Packed {
     common::Storage<std::byte> blocks; ///< the DGF stream, with each block's user data pointing at its record

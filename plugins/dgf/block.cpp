@@ -1,37 +1,15 @@
 #include "block.hpp"
 
-#include "../common/bit_writer.hpp"
-#include "culling.hpp"
-#include "extent.hpp"
+#include "../clusters/extent.hpp"
+
+#include <scenepress/types/culling_word.hpp>
+#include <scenepress/types/strip_writer.hpp>
 
 #include <cassert>
 
 namespace sp::dgf {
 
 namespace {
-
-/// Fills a block from its last bit down, with fields of up to 32 bits.
-class BackWriter {
-public:
-    explicit BackWriter(uint32_t* end) : next_(end - 1) {}
-
-    void put(uint32_t value, uint32_t width) {
-        count_ += width;
-        pending_ |= uint64_t{value} << (64 - count_);
-        if (count_ >= 32) {
-            *next_-- |= static_cast<uint32_t>(pending_ >> 32);
-            pending_ <<= 32;
-            count_ -= 32;
-        }
-    }
-
-    void finish() { *next_ |= static_cast<uint32_t>(pending_ >> 32); }
-
-private:
-    uint32_t* next_;
-    uint64_t pending_ = 0;
-    uint32_t count_ = 0;
-};
 
 constexpr uint32_t opaque = 1U << 22;
 
@@ -46,24 +24,6 @@ glm::uvec3 widths_for(glm::uvec3 largest_offset) {
         ++widths[widths.x <= std::min(widths.y, widths.z) ? 0 : widths.y <= widths.z ? 1 : 2];
     }
     return widths;
-}
-
-void write_topology(const Strip& strip, BitWriter& front, uint32_t* end) {
-    uint8_t is_new[3 * max_triangles];
-    for (uint32_t i = 3, next = 3; i < strip.length; ++i) {
-        is_new[i] = strip.indices[i] == next ? 1 : 0;
-        next += is_new[i];
-        const uint32_t if_reused = is_new[i] - 1U;
-        front.put(strip.indices[i] & if_reused, strip.reuse_width & if_reused);
-    }
-    BackWriter back(end);
-    for (uint32_t t = 1; t < strip.triangle_count; ++t) {
-        back.put(strip.controls[t], 2);
-    }
-    for (uint32_t i = 3; i < strip.length; ++i) {
-        back.put(is_new[i], 1);
-    }
-    back.finish();
 }
 
 } // namespace
@@ -97,15 +57,15 @@ void append_block(BlockList& list, const Chunk& chunk, int exponent, const Fille
     }
     front.pad_to_byte();
     assert(glm::all(glm::lessThanEqual(widths, glm::uvec3(16))) && exponent - shift >= min_exponent);
-    write_topology(strip, front, words + 32);
+    strip::write(strip, front, block_bits - (Block::user_data + 1) * 32);
     std::memcpy(&list.blocks.emplace_back(), words, sizeof(Block));
 
-    EdgePairs edges;
+    culling::EdgePairs edges;
     for (const uint16_t triangle : triangles) {
         const auto& corners = chunk.triangles[triangle].corners;
         edges.add(chunk.points[corners[0]], chunk.points[corners[1]], chunk.points[corners[2]]);
     }
-    list.culling.push_back(cone_bits(edges) | extent_bits(largest_offset, widths));
+    list.culling.push_back(culling::cone_bits(edges) | culling::extent_bits(largest_offset, widths));
 }
 
 } // namespace sp::dgf

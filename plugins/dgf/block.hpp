@@ -1,11 +1,13 @@
 // Writes blocks, as docs/format.md lays them out.
 #pragma once
 
-#include "packer.hpp"
+#include "../clusters/packer.hpp"
 
 #include <scenepress/types/dgf.hpp>
 
 namespace sp::dgf {
+
+using namespace clusters;
 
 /// Blocks in the order of their writing. Their primitive ids and user data are left zero.
 struct BlockList {

@@ -1,20 +1,20 @@
 // Encodes a mesh as the stream that docs/format.md lays out. It knows no host.
 #pragma once
 
-#include "../common/workshop.hpp"
-#include "packer.hpp"
+#include "../clusters/packer.hpp"
+#include "../clusters/pieces.hpp"
 
 #include <scenepress/abi.h>
 
 namespace sp::dgf {
 
-/// The lengths of runs of triangles, one after another, that no block may cross. Each list is empty, or adds
-/// up to all triangles.
-struct Runs {
-    /// Their blocks keep their order, and are together in the stream.
-    std::span<const uint32_t> parts;
-    /// Runs within the parts, of at most 256 triangles that are near each other already.
-    std::span<const uint32_t> meshlets;
+using namespace clusters;
+
+struct Options {
+    uint32_t max_triangles = 64;
+    Effort effort = Effort::normal;
+    /// Leaves to float blocks only the triangles that no DGF block can hold, and none for the sake of size.
+    bool avoids_floats = false;
 };
 
 struct Encoded {
@@ -31,6 +31,6 @@ struct Encoded {
 /// must hold them, their indices must be in range and their positions finite. The result is the same on any
 /// threads.
 Encoded encode(const Mesh& mesh, const Box& box, const Runs& runs, const Rounding& rounding,
-               const PackOptions& options, const common::Workshop& workshop = {});
+               const Options& options, const common::Workshop& workshop = {});
 
 } // namespace sp::dgf

@@ -1,6 +1,6 @@
 #include "block.hpp"
 
-#include "../common/bit_writer.hpp"
+#include <scenepress/sdk/bit_writer.hpp>
 
 #include <algorithm>
 #include <utility>

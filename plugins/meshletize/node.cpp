@@ -31,7 +31,7 @@ SCENEPRESS_PLUGIN(plugin) {
                    sp::number("cone_weight", "0.25", 0, 1,
                               "How much to favour narrow normal cones over small spheres.")},
         .flags = SP_NODE_KEEPS_POSITIONS | SP_NODE_SAME_FOR_COPIES,
-        .forbids = "meshlets,dgf",
+        .forbids = "meshlets,dgf,compact",
         .produces = "meshlets",
         .run_primitive = run,
     });

@@ -111,7 +111,7 @@ SCENEPRESS_PLUGIN(plugin) {
                               "Edges sharper than this many degrees stay hard. 0 is flat shading."),
                    sp::flag("overwrite", "false", "Also replace the normals that a primitive already has.")},
         .flags = SP_NODE_KEEPS_POSITIONS,
-        .forbids = "meshlets,dgf,octahedral,packed",
+        .forbids = "meshlets,dgf,compact,octahedral,packed",
         .prepare = prepare,
         .run_primitive = run,
     });

@@ -112,7 +112,7 @@ SCENEPRESS_PLUGIN(plugin) {
              sp::number("uv_weight", "1", 0, 1000, "How much a change of UVs counts as error."),
              sp::number("color_weight", "1", 0, 1000,
                         "How much a change of vertex colours counts as error.")},
-        .forbids = "meshlets,dgf,packed",
+        .forbids = "meshlets,dgf,compact,packed",
         .prepare = [](const sp::Call& call,
                       const sp::SceneView& scene) { return std::any(simplify::find_poses(call, scene)); },
         .run_primitive = run,

@@ -45,7 +45,7 @@ SCENEPRESS_PLUGIN(plugin) {
                                "The UV set to follow. Unset, it is that of the material's normal map, or 0."),
                    sp::flag("overwrite", "false", "Also replace the tangents that a primitive already has.")},
         .flags = SP_NODE_KEEPS_POSITIONS,
-        .forbids = "meshlets,dgf,diamond,packed",
+        .forbids = "meshlets,dgf,compact,diamond,packed",
         .prepare = [](const sp::Call&,
                       const sp::SceneView& scene) { return std::any(tangents::normal_map_sets(scene)); },
         .run_primitive = run,

@@ -26,7 +26,7 @@ SCENEPRESS_PLUGIN(plugin) {
                "ones.",
         .params = {sp::flag("keep_degenerate", "false", "Keep triangles that use one vertex twice.")},
         .flags = SP_NODE_KEEPS_POSITIONS | SP_NODE_SAME_FOR_COPIES,
-        .forbids = "meshlets,dgf,packed",
+        .forbids = "meshlets,dgf,compact,packed",
         .run_primitive = run,
     });
 }

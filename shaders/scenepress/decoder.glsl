@@ -74,6 +74,15 @@ struct SpBounds {
     float cone_cutoff; // 1 or more where the cone culls nothing
 };
 
+// A shader may be made for streams that lack some of their cluster type's features: see sp_cluster_type.features.
+#ifndef SP_CLUSTER_FEATURES
+#define SP_CLUSTER_FEATURES 0xffffffffu
+#endif
+
+SP_FN bool sp_cluster_may_have(uint feature) {
+    return (uint(SP_CLUSTER_FEATURES) & feature) != 0u;
+}
+
 // The lowest `width` bits, for widths from 0 to 32.
 SP_FN uint sp_mask(uint width) {
     return ~uint(~uint64_t(0u) << width);

@@ -2,13 +2,13 @@ if(NOT LINUX)
     return()
 endif()
 
-scenepress_add_tests(layers dgf_encoder packed_encoder)
+scenepress_add_tests(layers dgf_encoder compact_encoder)
 target_sources(layers-tests PRIVATE ../plugins/dgf/reference.cpp)
 add_dependencies(layers-tests plugins)
 
 # A line of "name path" for each library that this build has.
 set(lines "")
-foreach(name IN ITEMS types scene gltf host core image gpu gpu_compiler runtime dgf_encoder packed_encoder bc7_encoder)
+foreach(name IN ITEMS types scene gltf host core image gpu gpu_compiler runtime cluster_encoder dgf_encoder packed_encoder compact_encoder bc7_encoder)
     foreach(target IN ITEMS scenepress_${name} ${name})
         if(TARGET ${target})
             string(APPEND lines "${name} $<TARGET_FILE:${target}>\n")

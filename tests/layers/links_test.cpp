@@ -78,7 +78,9 @@ TEST(Layers, UseWhatTheArchitectureSaysAndNoMore) {
         {"gpu", {"scene", "Vulkan"}},
         {"gpu_compiler", {"shaderc"}},
         {"runtime", {"scene", "gltf", "image", "gpu", "Vulkan"}},
-        {"dgf_encoder", {}},
+        {"cluster_encoder", {}},
+        {"dgf_encoder", {"cluster_encoder"}},
+        {"compact_encoder", {"cluster_encoder", "packed_encoder"}},
         {"packed_encoder", {}},
         {"bc7_encoder", {}},
     };

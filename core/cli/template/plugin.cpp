@@ -28,7 +28,7 @@ SCENEPRESS_PLUGIN(plugin) {
         .name = "plugin-name",
         .doc = "Moves each mesh along its own Y axis.",
         .params = {sp::number("height", "1", -1e6, 1e6, "How far, in the mesh's units.")},
-        .forbids = "dgf,meshlets",
+        .forbids = "dgf,compact,meshlets",
         .run_primitive = lift,
     });
 }

@@ -62,10 +62,16 @@ private:
 
     /// Divides a buffer's bytes among the streams that live in it, by their weights.
     void share_out(const Primitive& primitive, std::span<const Stream* const> streams, uint64_t bytes_left) {
+        // Clusters that share their buffer with packed attributes get what those leave.
+        uint64_t unclaimed = bytes_left;
+        for (const Stream* stream : streams) {
+            unclaimed -= std::min(unclaimed, stream->packed_bytes);
+        }
         const auto weight = [&](const Stream* stream) {
             const bool has_fields = stream->is_attribute() && stream->buffer;
             return has_fields ? field_bits(primitive.layout(*stream))
-                              : std::max<uint64_t>(stream->packed_bytes, 1);
+                              : std::max<uint64_t>(
+                                    stream->name == SP_CLUSTERS ? unclaimed : stream->packed_bytes, 1);
         };
         uint64_t weight_left = 0;
         for (const Stream* stream : streams) {

@@ -1,7 +1,7 @@
 // What writers and readers of DGF streams share.
 #pragma once
 
-#include "../sdk/glsl.hpp"
+#include "strip.hpp"
 
 namespace sp::glsl {
 #include <scenepress/dgf.glsl>
@@ -21,8 +21,6 @@ inline constexpr uint32_t max_reuse_bits = 24 * 8;
 inline constexpr int exponent_bias = 127;
 inline constexpr int min_exponent = 1 - exponent_bias;
 inline constexpr int max_exponent = 232 - exponent_bias;
-
-enum Control : uint8_t { restart, edge1, edge2, backtrack };
 
 struct Block {
     static constexpr size_t user_data = 5;

@@ -1,6 +1,7 @@
 #include "scenepress/runtime/form.hpp"
 
 #include "scenepress/runtime/records.hpp"
+#include "scenepress/scene/clusters.hpp"
 #include "scenepress/scene/error.hpp"
 
 #include <array>
@@ -49,13 +50,18 @@ private:
 
     void line(const std::string& text) { body_ += " \\\n    " + text; }
 
-    /// Unused fields get a constant width of 0, so that their code goes. Making the others constant too
-    /// doubles the registers of NVIDIA's mesh shaders, and slows them by a fifth.
+    /// The compiler learns which fields are unused and which are single bits, so that their code goes. Making
+    /// the other widths constant too doubles the registers of NVIDIA's mesh shaders, and slows them by a
+    /// fifth.
     std::string widths(size_t index) const {
-        std::string text = "streams.at[stream].widths * uvec4(";
+        const AttributeForm& attribute = form_.attributes[index];
+        std::string text = "uvec4(";
         for (uint32_t i = 0; i < SP_MAX_FIELDS; ++i) {
-            text += std::string(i < form_.attributes[index].fields ? "1" : "0") +
-                    (i + 1 < SP_MAX_FIELDS ? ", " : ")");
+            text += i >= attribute.fields ? "0u"
+                    : (attribute.flag_fields >> i & 1) != 0
+                        ? "1u"
+                        : "max(streams.at[stream].widths[" + std::to_string(i) + "], 2u)";
+            text += i + 1 < SP_MAX_FIELDS ? ", " : ")";
         }
         return text;
     }
@@ -81,7 +87,7 @@ private:
         const auto traits = [&](size_t i) {
             const AttributeForm& attribute = form_.attributes[i];
             return std::tuple(attribute.type, attribute.fields, attribute.components, attribute.floats,
-                              steps_[i]);
+                              attribute.flag_fields, steps_[i]);
         };
         size_t end = first + 1;
         while (end < steps_.size() && !steps_[first].base && !steps_[first].is_base &&
@@ -138,6 +144,14 @@ private:
     std::map<std::string_view, const char*> sources_;
 };
 
+uint32_t flag_fields_of(const sp_layout& layout) {
+    uint32_t fields = 0;
+    for (uint32_t i = 0; i < layout.field_count; ++i) {
+        fields |= layout.fields[i].width == 1 ? 1U << i : 0;
+    }
+    return fields;
+}
+
 /// Defines `alias` + suffix as `name` + suffix, for each suffix.
 std::string aliases(const char* alias, const std::string& name, std::initializer_list<const char*> suffixes) {
     std::string text;
@@ -173,9 +187,10 @@ const AttributeForm* Form::find(std::string_view name) const {
 }
 
 std::strong_ordering Form::operator<=>(const Form& other) const {
-    using Key = std::tuple<std::string_view, bool, std::string_view, const std::vector<AttributeForm>&>;
+    using Key =
+        std::tuple<std::string_view, bool, uint32_t, std::string_view, const std::vector<AttributeForm>&>;
     const auto key = [](const Form& form) {
-        return Key(form.clusters ? form.clusters->id : "", form.cluster_positions,
+        return Key(form.clusters ? form.clusters->id : "", form.cluster_positions, form.cluster_features,
                    form.storage ? form.storage->id : "", form.attributes);
     };
     return key(*this) <=> key(other);
@@ -187,6 +202,9 @@ Form form_of(const Primitive& primitive) {
         if (stream.name == SP_CLUSTERS) {
             form.clusters = &primitive.types().cluster(stream.type);
             form.cluster_positions = primitive.cluster_layout()->has_positions != 0;
+            if (form.clusters->features) {
+                form.cluster_features = form.clusters->features(&stream.params, bytes_of(stream.buffer));
+            }
         } else if (stream.name == SP_PACKED) {
             form.storage = &primitive.types().storage(stream.type);
         } else if (const sp_layout layout = primitive.layout(stream);
@@ -194,7 +212,8 @@ Form form_of(const Primitive& primitive) {
             form.attributes.push_back(
                 {stream.name, &primitive.types().attribute(stream.type), layout.field_count,
                  layout.format.components,
-                 stream.is_plain() && stream.buffer && layout.format.component_type == SP_FLOAT});
+                 stream.is_plain() && stream.buffer && layout.format.component_type == SP_FLOAT,
+                 flag_fields_of(layout)});
         }
     }
     return form;
@@ -236,7 +255,9 @@ ShaderSource decoding_shader(VkShaderStageFlagBits stage, std::string main, cons
     text += "#define SP_READ_ATTRIBUTES" + reader.body() + "\n";
     return {stage,
             std::move(main),
-            {{"SP_CLUSTERED", form.clusters != nullptr}, {"SP_CLUSTER_POSITIONS", form.cluster_positions}},
+            {{"SP_CLUSTERED", form.clusters != nullptr},
+             {"SP_CLUSTER_POSITIONS", form.cluster_positions},
+             {"SP_CLUSTER_FEATURES", form.cluster_features}},
             {{"decoders.glsl", text}}};
 }
 

@@ -14,10 +14,13 @@ struct AttributeForm {
     uint32_t components = 0;
     /// Plain floats in a buffer of their own.
     bool floats = false;
+    /// A bit for each field that is one bit wide.
+    uint32_t flag_fields = 0;
 
     /// By id, not by address, so that drawing order is the same in every run.
     auto key() const {
-        return std::tuple(std::string_view(name), std::string_view(type->id), fields, components, floats);
+        return std::tuple(std::string_view(name), std::string_view(type->id), fields, components, floats,
+                          flag_fields);
     }
     std::strong_ordering operator<=>(const AttributeForm& other) const { return key() <=> other.key(); }
     bool operator==(const AttributeForm& other) const { return key() == other.key(); }
@@ -26,6 +29,8 @@ struct AttributeForm {
 struct Form {
     const sp_cluster_type* clusters = nullptr;
     bool cluster_positions = false;
+    /// See sp_cluster_type.features.
+    uint32_t cluster_features = UINT32_MAX;
     const sp_storage_type* storage = nullptr;
     /// In stream order, without matrices.
     std::vector<AttributeForm> attributes;

@@ -165,7 +165,9 @@ Variant choose_variant(const GpuPrimitive& primitive, const MaterialTraits& mate
 
 Variant identifier_of(const Variant& variant) {
     return {.role = Role::identify,
-            .form = {.clusters = variant.form.clusters, .cluster_positions = true},
+            .form = {.clusters = variant.form.clusters,
+                     .cluster_positions = true,
+                     .cluster_features = variant.form.cluster_features},
             .topology = variant.topology,
             .max_vertices = variant.max_vertices,
             .max_triangles = variant.max_triangles};

@@ -1,12 +1,26 @@
 // A part of a mesh that one thread packs, small enough for its cache.
 #pragma once
 
-#include "rounding.hpp"
+#include "../common/grid.hpp"
 
 #include <array>
 #include <vector>
 
-namespace sp::dgf {
+namespace sp::clusters {
+
+using namespace common::lanes;
+using common::Exponent;
+using common::Mesh;
+using common::power_of_two;
+
+/// Where a mesh's vertices go.
+struct Rounding {
+    int exponent = 0; ///< of the mesh's grid
+    /// A point of that grid, where vertices are too far from zero for DGF's 24-bit anchors. Decoding adds it
+    /// back exactly.
+    glm::vec3 origin{0};
+    std::span<const Exponent> exponents; ///< by vertex, none above `exponent`; empty if all are equal to it
+};
 
 /// A rounded position, in steps of the primitive's grid from its origin.
 struct alignas(16) Point {
@@ -62,4 +76,4 @@ private:
     std::vector<uint16_t> slots_;
 };
 
-} // namespace sp::dgf
+} // namespace sp::clusters

@@ -1,13 +1,14 @@
 #include "strip.hpp"
 
-#include <scenepress/types/dgf.hpp>
-
 #include <algorithm>
+#include <bit>
 #include <cassert>
 
-namespace sp::dgf {
+namespace sp::clusters {
 
 namespace {
+
+using enum strip::Control;
 
 constexpr uint8_t next_corner[] = {1, 2, 0, 1};
 
@@ -15,11 +16,17 @@ constexpr uint8_t next_corner[] = {1, 2, 0, 1};
 /// fewest neighbors are left, and takes a dead end as a side step followed by a backtrack.
 class Walk {
 public:
-    Walk(const Patch& patch, Strip& strip)
-        : patch_(patch), strip_(strip), left_(~uint64_t{0} >> (64 - patch.triangle_count)) {}
+    Walk(const Patch& patch, strip::Strip& strip) : patch_(patch), strip_(strip) {
+        const uint32_t count = patch.triangle_count;
+        ranks_.fill(taken);
+        for (uint32_t t = 0; t < count; ++t) {
+            const auto& neighbors = patch.neighbors[t];
+            ranks_[t] = (neighbors[0] < count) + (neighbors[1] < count) + (neighbors[2] < count);
+        }
+    }
 
     void run(uint32_t variant) {
-        for (; left_ != 0; variant = 0) {
+        for (; triangles_ < patch_.triangle_count; variant = 0) {
             walk_from(loneliest(variant));
         }
         strip_.triangle_count = triangles_;
@@ -27,42 +34,34 @@ public:
     }
 
 private:
-    static constexpr int taken = 4;
+    /// So high that it outlasts being counted down by every edge of a patch.
+    static constexpr int taken = 1024;
+    static constexpr int most_neighbors = 3;
 
-    int neighbors_left(uint32_t triangle) const { return std::popcount(patch_.touching[triangle] & left_); }
+    int rank(uint32_t triangle) const { return ranks_[triangle]; }
 
-    int rank(uint32_t triangle) const {
-        const bool is_left = ((left_ >> (triangle & 63)) & ~(triangle >> 6) & 1) != 0;
-        return neighbors_left(triangle) | (is_left ? 0 : taken);
-    }
-
-    uint32_t loneliest(uint32_t skip) const {
-        const uint64_t later_islands = patch_.island_starts & ~(left_ ^ (left_ - 1));
-        const uint64_t island = left_ & (later_islands - 1) & ~later_islands;
-        // Counts each triangle's neighbors in two bit planes.
-        uint64_t some = 0;
-        uint64_t two = 0;
-        uint64_t three = 0;
-        for (uint64_t rest = island; rest != 0; rest &= rest - 1) {
-            const uint64_t touching = patch_.touching[std::countr_zero(rest)];
-            three |= two & touching;
-            two |= some & touching;
-            some |= touching;
+    /// In the first island that has triangles left.
+    uint32_t loneliest(uint32_t skip) {
+        while (rank(first_left_) > most_neighbors) {
+            ++first_left_;
         }
-        for (uint64_t group : {island & ~two, island & two & ~three, island & three}) {
-            for (; group != 0 && skip > 0; --skip) {
-                group &= group - 1;
-            }
-            if (group != 0) {
-                return std::countr_zero(group);
+        const uint8_t island = patch_.islands[first_left_];
+        for (int wanted = 1; wanted <= most_neighbors; ++wanted) {
+            for (uint32_t t = first_left_; t < patch_.triangle_count && patch_.islands[t] == island; ++t) {
+                if (std::max(rank(t), 1) == wanted && skip-- == 0) {
+                    return t;
+                }
             }
         }
-        return std::countr_zero(left_);
+        return first_left_;
     }
 
     void take(uint32_t triangle, uint32_t entry, uint32_t control) {
-        assert(triangle < patch_.triangle_count && (left_ >> triangle & 1) != 0 && entry < 3);
-        left_ &= ~(uint64_t{1} << triangle);
+        assert(rank(triangle) <= most_neighbors && entry < 3);
+        ranks_[triangle] = taken;
+        for (int edge = 0; edge < 3; ++edge) {
+            --ranks_[patch_.neighbors[triangle][edge]];
+        }
         strip_.controls[triangles_++] = static_cast<uint8_t>(control);
         strip_.indices[length_++] = patch_.corners[triangle][next_corner[entry + 1]];
     }
@@ -79,14 +78,14 @@ private:
             const auto& entries = patch_.entries[triangle];
             const int rank1 = rank(neighbors[next_corner[entry]]);
             const int rank2 = rank(neighbors[next_corner[entry + 1]]);
-            if (std::min(rank1, rank2) >= taken) {
+            if (std::min(rank1, rank2) > most_neighbors) {
                 return;
             }
             const uint32_t side = rank2 < rank1 ? 1 : 0;
             uint32_t edge = next_corner[entry + side];
             take(neighbors[edge], entries[edge], edge1 + side);
             const uint32_t other = next_corner[entry + 1 - side];
-            if (std::min(rank1, rank2) == 0 && rank(neighbors[other]) < taken) {
+            if (std::min(rank1, rank2) == 0 && rank(neighbors[other]) <= most_neighbors) {
                 edge = other;
                 take(neighbors[edge], entries[edge], backtrack);
             }
@@ -96,14 +95,16 @@ private:
     }
 
     const Patch& patch_;
-    Strip& strip_;
-    uint64_t left_;
+    strip::Strip& strip_;
+    /// How many of each triangle's neighbors are left, or far more if it is not left itself.
+    std::array<int16_t, Patch::open + 1> ranks_;
+    uint32_t first_left_ = 0;
     uint32_t triangles_ = 0;
     uint32_t length_ = 0;
 };
 
-void number_by_first_use(Strip& strip) {
-    uint8_t numbers[64] = {};
+void number_by_first_use(PatchStrip& strip) {
+    uint8_t numbers[strip::max_vertices] = {};
     uint64_t seen = 0;
     uint32_t count = 0;
     uint32_t reused_bits = 7;
@@ -123,12 +124,11 @@ void number_by_first_use(Strip& strip) {
 
 } // namespace
 
-void make_strip(const Patch& patch, uint32_t variant, Strip& strip) {
-    assert(patch.triangle_count >= 1 && patch.triangle_count <= max_triangles &&
-           (patch.island_starts & 1) != 0);
+void make_strip(const Patch& patch, uint32_t variant, PatchStrip& strip) {
+    assert(patch.triangle_count >= 1 && patch.triangle_count <= strip::max_triangles);
     Walk(patch, strip).run(variant);
     number_by_first_use(strip);
     assert(strip.triangle_count == patch.triangle_count && strip.reuse_width >= 3 && strip.reuse_width <= 6);
 }
 
-} // namespace sp::dgf
+} // namespace sp::clusters

@@ -7,7 +7,7 @@
 #include <cassert>
 #include <cmath>
 
-namespace sp::dgf {
+namespace sp::clusters {
 
 void Chunk::load(const Mesh& mesh, const Rounding& rounding) {
     assert(mesh.triangles.size() <= max_triangles);
@@ -75,7 +75,7 @@ void Chunk::round_positions(std::span<const glm::vec3> from, const Rounding& rou
     }
 
     constexpr int most_halvings = 60; // more than any block can hold
-    const int fewest_halvings = rounding.exponent - max_exponent;
+    const int fewest_halvings = rounding.exponent - dgf::max_exponent;
     constexpr uint64_t most_doublings = 1 << 12;
     double error = 0;
     double largest_square = 0;
@@ -146,4 +146,4 @@ void Chunk::find_twins() {
     }
 }
 
-} // namespace sp::dgf
+} // namespace sp::clusters

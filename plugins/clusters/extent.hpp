@@ -4,7 +4,7 @@
 
 #include <scenepress/types/dgf.hpp>
 
-namespace sp::dgf {
+namespace sp::clusters {
 
 /// The box of some points, and the largest of their shifts.
 struct Extent {
@@ -20,12 +20,12 @@ struct Extent {
 
     int shift() const { return static_cast<int>(hn::ExtractLane(high, 3)); }
 
-    /// The bits that a block takes for each vertex, or at least `too_wide`.
-    uint32_t vertex_bits() const {
+    /// The bits of each vertex's offsets, up to a multiple of 4; at least `too_wide` if one is over `widest`.
+    uint32_t vertex_bits(int widest) const {
         const Ints exponents = hn::ShiftRight<23>(hn::BitCast(di, high - low)) - hn::Set(di, 126);
         const Ints widths =
             hn::Max(exponents + hn::ConvertInRangeTo(di, hn::Broadcast<3>(high)), hn::Set(di, 1));
-        return (sum_xyz(hn::IfThenElse(widths > hn::Set(di, 16), hn::Set(di, too_wide), widths)) + 3) & ~3;
+        return (sum_xyz(hn::IfThenElse(widths > hn::Set(di, widest), hn::Set(di, too_wide), widths)) + 3) & ~3;
     }
 
     /// Grows as the logarithm of the volume does, by 256 for each doubling.
@@ -37,8 +37,8 @@ struct Extent {
     bool in_reach(int exponent) const {
         const auto reach = static_cast<float>(power_of_two(23 - shift()));
         const auto outside = hn::Max(hn::Neg(low), high) >= hn::Set(df, reach);
-        return exponent - shift() >= min_exponent && hn::AllFalse(df, hn::And(outside, hn::FirstN(df, 3)));
+        return exponent - shift() >= dgf::min_exponent && hn::AllFalse(df, hn::And(outside, hn::FirstN(df, 3)));
     }
 };
 
-} // namespace sp::dgf
+} // namespace sp::clusters

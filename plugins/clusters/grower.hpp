@@ -1,10 +1,10 @@
-// Grows one block's patch of triangles at a time.
+// Grows one cluster's patch of triangles at a time.
 #pragma once
 
 #include "extent.hpp"
 #include "packer.hpp"
 
-namespace sp::dgf {
+namespace sp::clusters {
 
 /// How a grower ranks the triangles at a patch's rim. The lowest cost is taken first.
 struct Style {
@@ -21,7 +21,7 @@ struct Style {
 
 class Grower {
 public:
-    Grower(const Chunk& chunk, int exponent, uint32_t triangle_limit);
+    Grower(const Chunk& chunk, int exponent, const Limits& limits);
 
     /// Replaces the patch by one grown from `seed`. It stays empty if no block can hold that triangle.
     void grow(uint32_t seed, const Style& style);
@@ -69,7 +69,7 @@ private:
 
     const Chunk& chunk_;
     int exponent_;
-    uint32_t triangle_limit_;
+    Limits limits_;
     bool always_in_reach_;
     Style style_;
 
@@ -82,11 +82,11 @@ private:
     std::vector<uint16_t> border_; ///< free triangles beside recent blocks
 
     Patch patch_;
-    Strip strip_;
-    std::array<State, max_triangles + 1> states_;
-    std::array<uint16_t, max_triangles> triangles_{};
-    std::array<uint16_t, max_vertices + 1> vertices_{};
-    std::array<uint32_t, max_vertices> vertex_costs_{};
+    PatchStrip strip_;
+    std::array<State, strip::max_triangles + 1> states_;
+    std::array<uint16_t, strip::max_triangles> triangles_{};
+    std::array<uint16_t, strip::max_vertices + 1> vertices_{};
+    std::array<uint32_t, strip::max_vertices> vertex_costs_{};
 
     // The rim: bit i of each mask stands for candidate i.
     std::array<Candidate, 64> candidates_{};
@@ -97,4 +97,4 @@ private:
     uint64_t too_far_ = 0;  ///< known not to fit
 };
 
-} // namespace sp::dgf
+} // namespace sp::clusters

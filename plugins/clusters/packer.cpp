@@ -2,7 +2,7 @@
 
 #include "grower.hpp"
 
-namespace sp::dgf {
+namespace sp::clusters {
 
 namespace {
 
@@ -34,14 +34,11 @@ void search(Grower& grower, uint32_t first_seed) {
 
 std::vector<uint16_t> pack(const Chunk& chunk, int exponent, const PackOptions& options,
                            const BlockSink& sink) {
-    Grower grower(chunk, exponent, options.max_triangles);
+    Grower grower(chunk, exponent, options.limits);
     std::vector<uint16_t> too_wide;
     for (uint32_t seed = grower.choose_seed(); seed != Grower::no_seed; seed = grower.choose_seed()) {
         grower.grow(seed, {});
-        // On a finer grid a block may span too little to be worth having, and a float block holds more.
-        constexpr uint32_t fewest_triangles = 5;
-        if (grower.triangle_count() <
-            (grower.is_on_finer_grid() ? std::min(fewest_triangles, options.max_triangles) : 1)) {
+        if (grower.triangle_count() < (grower.is_on_finer_grid() ? options.fewest_finer : 1)) {
             grower.clear();
             grower.discard(seed);
             too_wide.push_back(static_cast<uint16_t>(seed));
@@ -55,4 +52,4 @@ std::vector<uint16_t> pack(const Chunk& chunk, int exponent, const PackOptions& 
     return too_wide;
 }
 
-} // namespace sp::dgf
+} // namespace sp::clusters

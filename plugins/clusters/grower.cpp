@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace sp::dgf {
+namespace sp::clusters {
 
 namespace {
 
@@ -19,20 +19,19 @@ constexpr uint64_t all_if(bool condition) {
     return 0 - static_cast<uint64_t>(condition);
 }
 
-bool fits(uint32_t triangles, uint32_t vertices, uint32_t restarts, uint32_t vertex_bits,
-          uint32_t reuse_width) {
-    constexpr uint32_t header_bits = 6 * 32;
+bool fits(const Limits& limits, uint32_t triangles, uint32_t vertices, uint32_t restarts,
+          uint32_t vertex_bits, uint32_t reuse_width) {
     const uint32_t length = triangles + 2 * restarts;
-    const uint32_t front = glsl::sp_dgf_whole_bytes(vertices * vertex_bits);
+    const uint32_t front = (vertices * vertex_bits + 7) & ~7U;
     const uint32_t reuse = (length - vertices) * reuse_width;
-    return front + reuse + 2 * (triangles - 1) + (length - 3) <= block_bits - header_bits &&
-           front <= max_front_bits && reuse <= max_reuse_bits && vertices <= max_vertices;
+    return front + reuse + 2 * (triangles - 1) + (length - 3) <= limits.bits && front <= limits.vertex_bits &&
+           reuse <= limits.reuse_bits && vertices <= strip::max_vertices;
 }
 
 } // namespace
 
-Grower::Grower(const Chunk& chunk, int exponent, uint32_t triangle_limit)
-    : chunk_(chunk), exponent_(exponent), triangle_limit_(triangle_limit),
+Grower::Grower(const Chunk& chunk, int exponent, const Limits& limits)
+    : chunk_(chunk), exponent_(exponent), limits_(limits),
       triangle_slots_(chunk.triangle_count() + 1, free_slot), vertex_slots_(chunk.points.size(), free_slot),
       triangles_left_(chunk.points.size()), unused_(chunk.triangle_count() / 64 + 1, ~uint64_t{0}) {
     triangle_slots_.back() = used_slot;
@@ -46,20 +45,20 @@ Grower::Grower(const Chunk& chunk, int exponent, uint32_t triangle_limit)
     for (const Point& point : chunk.points) {
         whole = whole.with(point);
     }
-    always_in_reach_ = chunk.points.empty() || whole.in_reach(exponent);
+    always_in_reach_ = !limits.has_anchor || chunk.points.empty() || whole.in_reach(exponent);
 }
 
 /// Optimistic: one restart for each island, and no reuse of the last two vertices.
 inline bool Grower::may_fit(const State& state, uint32_t triangles, uint32_t more_restarts) const {
     const uint32_t reuse_width = 3 + (state.vertices > 10) + (state.vertices > 18) + (state.vertices > 34);
-    return fits(triangles, state.vertices, state.islands + more_restarts, state.vertex_bits, reuse_width) &&
+    return fits(limits_, triangles, state.vertices, state.islands + more_restarts, state.vertex_bits,
+                reuse_width) &&
            (always_in_reach_ || state.extent.in_reach(exponent_));
 }
 
 /// Joins a new triangle to its neighbors in the patch, and puts its free neighbors on the rim. Which of the
 /// two a neighbor is cannot be predicted, so both are done, with masks and a spare row in place of branches.
 inline void Grower::link(uint32_t slot, const Chunk::Triangle& triangle) {
-    uint64_t touching = 0;
     uint64_t rim = rim_;
     uint64_t closing = closing_;
     uint64_t gone = 0;
@@ -71,8 +70,6 @@ inline void Grower::link(uint32_t slot, const Chunk::Triangle& triangle) {
         patch_.neighbors[slot][edge] = static_cast<uint8_t>(row);
         patch_.entries[slot][edge] = static_cast<uint8_t>(entry);
         patch_.neighbors[row][entry] = static_cast<uint8_t>(slot);
-        patch_.touching[row] |= bit(slot);
-        touching |= bit(row % 64) & all_if(row < Patch::open);
         gone |= edge_candidates_[row][entry];
 
         // Candidate 63 is the spare, for a rim that is full.
@@ -85,7 +82,6 @@ inline void Grower::link(uint32_t slot, const Chunk::Triangle& triangle) {
         rim |= added;
         closing |= added & all_if(vertex_slots_[tip] != free_slot);
     }
-    patch_.touching[slot] = touching;
     rim_ = rim & ~gone;
     closing_ = closing & ~gone;
     widening_ &= ~gone;
@@ -103,6 +99,7 @@ inline void Grower::push(uint32_t triangle, const State& next) {
         vertex_costs_[vertex] = style_.crowding * std::min(left, most_crowded) + style_.lateness * vertex;
     }
     patch_.corners[slot][3] = patch_.corners[slot][0];
+    patch_.islands[slot] = static_cast<uint8_t>(next.islands);
     states_[slot + 1] = next;
     triangles_[slot] = static_cast<uint16_t>(triangle);
     link(slot, source);
@@ -130,7 +127,7 @@ bool Grower::start_island(uint32_t triangle) {
         next.extent = next.extent.with(chunk_.points[vertex]);
     }
     next.islands += 1;
-    next.vertex_bits = next.extent.vertex_bits();
+    next.vertex_bits = next.extent.vertex_bits(limits_.offset_width);
     if (!may_fit(next, patch_.triangle_count + 1)) {
         return false;
     }
@@ -141,7 +138,6 @@ bool Grower::start_island(uint32_t triangle) {
             vertex_slots_[vertex] = static_cast<uint8_t>(count++);
         }
     }
-    patch_.island_starts |= bit(patch_.triangle_count);
     widening_ = 0;
     push(triangle, next);
     return true;
@@ -176,7 +172,7 @@ inline bool Grower::extend() {
             return false;
         }
         next.extent = next.extent.with(chunk_.points[candidate.tip]);
-        next.vertex_bits = next.extent.vertex_bits();
+        next.vertex_bits = next.extent.vertex_bits(limits_.offset_width);
         if (next.vertex_bits != now().vertex_bits || !always_in_reach_) {
             if (!may_fit(next, patch_.triangle_count + 1)) {
                 too_far_ |= bit(i);
@@ -202,7 +198,7 @@ inline bool Grower::extend() {
 bool Grower::jump() {
     State least = now();
     least.vertices += 2;
-    if (!may_fit(least, patch_.triangle_count + 1, 1)) {
+    if (now().vertices > limits_.jump_vertices || !may_fit(least, patch_.triangle_count + 1, 1)) {
         return false;
     }
     // In the units of `log_volume`.
@@ -246,7 +242,7 @@ void Grower::shrink_to_fit() {
     while (true) {
         for (uint32_t attempt = 0; attempt < style_.strip_attempts; ++attempt) {
             make_strip(patch_, attempt, strip_);
-            if (fits(patch_.triangle_count, now().vertices, strip_.restarts(), now().vertex_bits,
+            if (fits(limits_, patch_.triangle_count, now().vertices, strip_.restarts(), now().vertex_bits,
                      strip_.reuse_width)) {
                 return;
             }
@@ -262,9 +258,9 @@ void Grower::shrink_to_fit() {
 void Grower::grow(uint32_t seed, const Style& style) {
     clear();
     style_ = style;
-    rim_ = closing_ = too_far_ = patch_.island_starts = 0;
+    rim_ = closing_ = too_far_ = 0;
     if (start_island(seed)) {
-        while (patch_.triangle_count < triangle_limit_ && (extend() || jump())) {
+        while (patch_.triangle_count < limits_.triangles && (extend() || jump())) {
         }
         shrink_to_fit();
     }
@@ -295,7 +291,7 @@ void Grower::discard(uint32_t triangle) {
 }
 
 void Grower::commit(const BlockSink& sink) {
-    std::array<uint16_t, max_vertices> vertices;
+    std::array<uint16_t, strip::max_vertices> vertices;
     for (uint32_t v = 0; v < strip_.vertex_count; ++v) {
         vertices[v] = vertices_[strip_.vertices[v]];
         vertex_slots_[vertices[v]] = free_slot;
@@ -345,4 +341,4 @@ uint32_t Grower::choose_seed(uint32_t skip) {
     return best & 0xffff;
 }
 
-} // namespace sp::dgf
+} // namespace sp::clusters

@@ -1,12 +1,39 @@
-#include "culling.hpp"
+// Makes the culling word that culling_word.glsl decodes. It needs Highway's headers, and uses 128-bit vectors of the
+// baseline target.
+#pragma once
 
-#include <scenepress/types/dgf.hpp>
+#include "strip.hpp"
 
-namespace sp::dgf {
+#include <hwy/highway.h>
 
-namespace {
+#include <algorithm>
+#include <cmath>
 
-uint32_t axis_bits(glm::vec3 axis) {
+namespace sp::glsl {
+#include <scenepress/culling_word.glsl>
+}
+
+namespace sp::culling {
+
+namespace hn = hwy::HWY_NAMESPACE;
+inline constexpr hn::Full128<float> df;
+using Floats = hn::Vec<decltype(df)>;
+
+/// Triangles as their two edges from the first corner, with room to round their count up to whole vectors.
+struct EdgePairs {
+    static constexpr size_t capacity = strip::max_triangles + 4;
+    uint32_t count = 0;
+    alignas(16) float first[3][capacity];
+    alignas(16) float second[3][capacity];
+
+    void add(const auto& a, const auto& b, const auto& c) {
+        const uint32_t i = count++;
+        first[0][i] = b.x - a.x, first[1][i] = b.y - a.y, first[2][i] = b.z - a.z;
+        second[0][i] = c.x - a.x, second[1][i] = c.y - a.y, second[2][i] = c.z - a.z;
+    }
+};
+
+inline uint32_t axis_bits(glm::vec3 axis) {
     axis /= std::abs(axis.x) + std::abs(axis.y) + std::abs(axis.z);
     glm::vec2 p(axis);
     if (axis.z < 0) {
@@ -17,7 +44,7 @@ uint32_t axis_bits(glm::vec3 axis) {
 }
 
 /// Replaces the first edges by unit normals, which are zero for triangles without area.
-void make_normals(EdgePairs& t) {
+inline void make_normals(EdgePairs& t) {
     for (uint32_t i = 0; i < t.count; i += 4) {
         const auto used = hn::FirstN(df, t.count - i);
         const auto load = [&](const float* row) { return hn::IfThenElseZero(used, hn::Load(df, row + i)); };
@@ -37,7 +64,7 @@ void make_normals(EdgePairs& t) {
 }
 
 /// The middle of the normals' box, which is nearer to the best axis than their mean is.
-glm::vec3 middle_normal(const EdgePairs& t) {
+inline glm::vec3 middle_normal(const EdgePairs& t) {
     glm::vec3 middle;
     for (int axis = 0; axis < 3; ++axis) {
         auto low = hn::Set(df, 1);
@@ -54,7 +81,7 @@ glm::vec3 middle_normal(const EdgePairs& t) {
     return middle;
 }
 
-float smallest_cosine(const EdgePairs& t, glm::vec3 axis) {
+inline float smallest_cosine(const EdgePairs& t, glm::vec3 axis) {
     auto smallest = hn::Set(df, 1);
     for (uint32_t i = 0; i < t.count; i += 4) {
         const auto x = hn::Load(df, t.first[0] + i);
@@ -67,16 +94,15 @@ float smallest_cosine(const EdgePairs& t, glm::vec3 axis) {
     return hn::ReduceMin(df, smallest);
 }
 
-} // namespace
-
-uint32_t cone_bits(EdgePairs& triangles) {
+/// The bits for a cone around the triangles' normals. Their edges must be exact.
+inline uint32_t cone_bits(EdgePairs& triangles) {
     make_normals(triangles);
     const glm::vec3 middle = middle_normal(triangles);
     if (!(glm::dot(middle, middle) > 1e-3F)) {
         return 0;
     }
     const uint32_t axis = axis_bits(middle);
-    const float cosine = smallest_cosine(triangles, glsl::sp_dgf_cone_axis(axis));
+    const float cosine = smallest_cosine(triangles, glsl::sp_culling_axis(axis));
     if (!(cosine > 0)) {
         return 0;
     }
@@ -85,9 +111,10 @@ uint32_t cone_bits(EdgePairs& triangles) {
     return axis | static_cast<uint32_t>(std::max(1 - cutoff, 0.0F) * 63) << 14;
 }
 
-uint32_t extent_bits(glm::uvec3 largest_offset, glm::uvec3 widths) {
+/// The bits for the part of the offsets' range that is in use. The widths are at most 28.
+inline uint32_t extent_bits(glm::uvec3 largest_offset, glm::uvec3 widths) {
     const glm::uvec3 unused = 15U - (largest_offset * 16U >> widths);
     return unused.x << 20 | unused.y << 24 | unused.z << 28;
 }
 
-} // namespace sp::dgf
+} // namespace sp::culling
