@@ -5,6 +5,7 @@
 #include "support/files.hpp"
 #include "targets.hpp"
 
+#include <scenepress/types/compact.hpp>
 #include <scenepress/types/dgf.hpp>
 #include <scenepress/types/meshlets.hpp>
 #include <scenepress/types/packed.hpp>
@@ -115,6 +116,7 @@ Primitive changed(const Primitive& original, Input changes) {
 
 void compare_packed(const Primitive& primitive, const sp_cluster& on_cpu, const SpCluster& cluster) {
     const PackedAttributes packed(primitive);
+    const auto read = primitive.get(SP_PACKED).type == sp::packed::type_id ? sp_packed2 : sp_packed;
     uint32_t cursor = 0;
     for (size_t i = 0; i < packed.members().size(); ++i) {
         const uint32_t start = cursor;
@@ -128,7 +130,7 @@ void compare_packed(const Primitive& primitive, const sp_cluster& on_cpu, const 
         for (uint32_t v = 0; v < cluster.vertex_count; ++v) {
             uint32_t own_cursor = start;
             const uvec3 grid(on_cpu.grid[0][v], on_cpu.grid[1][v], on_cpu.grid[2][v]);
-            require(sp_packed(primitive.get(SP_PACKED).buffer.data(), cluster, v, grid, widths, own_cursor) ==
+            require(read(primitive.get(SP_PACKED).buffer.data(), cluster, v, grid, widths, own_cursor) ==
                         std::bit_cast<uvec4>(fields[v]),
                     "the decoders differ in a packed attribute");
         }
@@ -186,6 +188,9 @@ void streams(Input input) {
             clusters && clusters->type == SP_MESHLETS) {
             compare_decoders<sp_meshlets_cluster, sp_meshlets_bounds, sp_meshlets_vertex,
                              sp_meshlets_triangle>(*primitive);
+        } else if (clusters && clusters->type == sp::compact::type_id) {
+            compare_decoders<sp_compact_cluster, sp_compact_bounds, sp_compact_vertex, sp_compact_triangle>(
+                *primitive);
         } else if (clusters) {
             compare_decoders<sp_dgf_cluster, sp_dgf_bounds, sp_dgf_vertex, sp_dgf_triangle>(*primitive);
         }

@@ -100,6 +100,8 @@ TEST_F(Decoding, RandomMeshesInEveryType) {
     for (const std::string& nodes : {
              std::string("{use: weld}"),
              attributes + ", {use: dgf}, {use: attribute-pack}",
+             attributes + ", {use: compact}",
+             std::string("{use: compact, with: {max_error: 0, max_triangles: 128}}"),
              attributes + ", {use: dgf, with: {bits: 6, seams: false, decals: false, detail: false}}, {use: "
                           "attribute-pack}",
              attributes + ", {use: dgf, with: {bits: 24}}, {use: attribute-pack}",
@@ -122,6 +124,9 @@ TEST_F(Decoding, RandomMeshesInEveryType) {
     divided.set(plain_stream(SP_PARTS, {SP_UINT32, 2, 0, 1}, 2, Buffer::copy_of(halves), SP_PER_PART));
     primitives.push_back(
         through("{use: dgf, with: {bits: 20}}, {use: attribute-pack}", scene_of({divided})).primitives[0]);
+    // No node writes scenepress.packed/1.
+    std::ranges::copy(load_scene(source_dir() / "tests/core/gltf/frozen/packed.glb").primitives,
+                      std::back_inserter(primitives));
     check(primitives);
 
     std::set<std::string> types;

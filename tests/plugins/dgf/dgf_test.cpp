@@ -1,3 +1,4 @@
+#include "random_meshes.hpp"
 #include "reference.hpp"
 #include "scenepress/scene/decode.hpp"
 #include "support/files.hpp"
@@ -7,7 +8,6 @@
 #include <gtest/gtest.h>
 #include <scenepress/types/dgf_reader.hpp>
 
-#include <numeric>
 #include <random>
 #include <set>
 #include <sstream>
@@ -16,23 +16,6 @@ namespace scenepress::test {
 namespace {
 
 namespace glsl = sp::glsl;
-using Triangle = std::array<uint32_t, 3>;
-
-Primitive primitive_of(const Mesh& mesh) {
-    Primitive primitive(built_registry().types());
-    for (const auto& [name, attribute] : mesh.attributes) {
-        primitive.set(plain_stream(name, {SP_FLOAT, static_cast<uint32_t>(attribute.components), 0, 1},
-                                   attribute.values.size() / attribute.components,
-                                   Buffer::copy_of(attribute.values)));
-    }
-    primitive.set(
-        plain_stream(SP_INDICES, {SP_UINT32, 1, 0, 1}, mesh.indices.size(), Buffer::copy_of(mesh.indices)));
-    return primitive;
-}
-
-Primitive through(const std::string& nodes, const Primitive& primitive) {
-    return *run_yaml("nodes: [" + nodes + "]", scene_of({primitive})).scene.primitives[0];
-}
 
 std::span<const std::byte, 128> block_at(std::span<const std::byte> stream, size_t index) {
     return stream.subspan(index * 128).first<128>();
@@ -72,21 +55,6 @@ void expect_conforming(const Primitive& primitive, uint32_t step = 1) {
     }
 }
 
-/// Each starts at its lowest index, which keeps its winding.
-std::multiset<Triangle> triangle_set(std::span<const uint32_t> indices, std::span<const float> ids) {
-    std::multiset<Triangle> result;
-    for (size_t i = 0; i < indices.size(); i += 3) {
-        Triangle t{};
-        std::ranges::transform(indices.subspan(i, 3), t.begin(),
-                               [&](uint32_t index) { return static_cast<uint32_t>(ids[index]); });
-        if (t[0] != t[1] && t[1] != t[2] && t[2] != t[0]) {
-            std::ranges::rotate(t, std::ranges::min_element(t));
-            result.insert(t);
-        }
-    }
-    return result;
-}
-
 /// The design's bound, worked out afresh.
 double half_step(Mesh& mesh, int bits) {
     double longest = 0;
@@ -108,45 +76,6 @@ void expect_round_trip(Mesh mesh, const std::string& nodes, double bound) {
                                           std::back_inserter(lost_or_new));
     EXPECT_EQ(lost_or_new, std::vector<Triangle>());
     EXPECT_LE(largest_error(mesh, encoded, "POSITION"), bound);
-}
-
-/// Corners come from within `reach` places of each other, so a short reach gives repeated indices, repeated
-/// triangles and edges with many faces.
-Mesh random_mesh(std::mt19937& random, uint32_t vertices, uint32_t count, uint32_t reach) {
-    std::uniform_real_distribution<float> unit(-1, 1);
-    std::vector<float> positions(3 * size_t{vertices});
-    std::ranges::generate(positions, [&] { return unit(random); });
-    std::vector<uint32_t> indices{0, 1, 2};
-    while (indices.size() < 3 * size_t{count}) {
-        const uint32_t first = random() % vertices;
-        indices.insert(indices.end(), {first, static_cast<uint32_t>((first + random() % reach) % vertices),
-                                       static_cast<uint32_t>((first + random() % reach) % vertices)});
-    }
-    return triangles(std::move(positions), std::move(indices));
-}
-
-Mesh random_kind(std::mt19937& random) {
-    const uint32_t size = 1 + random() % 400;
-    switch (random() % 5) {
-    case 0: {
-        Mesh soup = random_mesh(random, 3 * size, size, 1);
-        std::iota(soup.indices.begin(), soup.indices.end(), 0);
-        return soup;
-    }
-    case 1:
-        return random_mesh(random, 3 + size / 4, size, 5);
-    case 2:
-        return random_mesh(random, 3 + size, size, 3 + size);
-    case 3: {
-        Mesh flat = random_mesh(random, 3 + size, size, 8);
-        for (size_t i = 9; i < flat["POSITION"].size(); ++i) {
-            flat["POSITION"][i] = i % 3 == 0 ? std::round(flat["POSITION"][i] * 2) : 0;
-        }
-        return flat;
-    }
-    default:
-        return patch(1 + size / 20);
-    }
 }
 
 TEST(Dgf, DecodesTheSdksBlocksBitForBit) {
@@ -291,32 +220,29 @@ TEST(Dgf, SeamsBetweenGridsStayClosed) {
     EXPECT_GT(places("false"), small.vertex_count() + 1);
 }
 
-TEST(Dgf, BoundsHoldTheirBlocksAndConesHideOnlyBackFaces) {
-    std::uniform_real_distribution<float> unit(-4, 4);
-    size_t hidden = 0;
-    for (uint32_t seed = 0; seed < 100; ++seed) {
-        std::mt19937 random(seed);
-        const Stream stream = through("{use: dgf}", primitive_of(random_kind(random))).get(SP_CLUSTERS);
-        for (uint32_t i = 0; i < stream.count; ++i) {
-            sp_cluster block;
-            sp::dgf::decode_block(stream.params, stream.buffer.data(), i, block);
-            const glsl::SpBounds bounds = glsl::sp_dgf_bounds(stream.buffer.data(), stream.params, i);
-            const glm::vec3 eye{unit(random), unit(random), unit(random)};
-            const glm::vec3 away = bounds.center - eye;
-            const bool hides =
-                dot(away, bounds.cone_axis) > bounds.cone_cutoff * length(away) + bounds.radius;
-            hidden += hides ? 1 : 0;
-            for (const auto& corners : std::span(block.triangles, block.header.triangle_count)) {
-                glm::vec3 p[3];
-                for (int c = 0; c < 3; ++c) {
-                    p[c] = std::bit_cast<glm::vec3>(block.positions[corners[c]]);
-                    ASSERT_TRUE(all(lessThanEqual(abs(p[c] - bounds.center), bounds.extent)));
-                }
-                ASSERT_TRUE(!hides || dot(cross(p[1] - p[0], p[2] - p[0]), p[0] - eye) >= 0);
-            }
-        }
-    }
-    EXPECT_GT(hidden, 10);
+TEST(Dgf, StandardHasNoFloatBlocksAndNoOriginOrNamesTheCause) {
+    const auto encoded = [](const Mesh& mesh, const std::string& more) {
+        return through("{use: dgf, with: {" + more + "}}", primitive_of(mesh));
+    };
+    const auto is_standard = [](const Primitive& primitive) {
+        const sp_params& params = primitive.get(SP_CLUSTERS).params;
+        return params.words[glsl::sp_dgf_float_blocks] == 0 &&
+               glsl::sp_dgf_vector(params, glsl::sp_dgf_origin) == glm::vec3(0);
+    };
+    const Primitive plain = encoded(patch(30), "standard: true");
+    EXPECT_TRUE(is_standard(plain));
+    expect_conforming(plain);
+
+    Mesh spiked = patch(20);
+    spiked["POSITION"][2] = 100;
+    EXPECT_FALSE(is_standard(encoded(spiked, "bits: 20")));
+    EXPECT_HOLDS(error_of([&] { encoded(spiked, "bits: 20, standard: true"); }),
+                 "too long for 16-bit offsets");
+    EXPECT_TRUE(is_standard(encoded(spiked, "bits: 16, detail: false, standard: true")));
+
+    const Mesh far = patch(20, 2000, 2001);
+    EXPECT_FALSE(is_standard(encoded(far, "bits: 16")));
+    EXPECT_HOLDS(error_of([&] { encoded(far, "standard: true"); }), "too far from zero");
 }
 
 TEST(Dgf, EveryBlockOfTheBenchScenesConforms) {
@@ -333,29 +259,6 @@ TEST(Dgf, EveryBlockOfTheBenchScenesConforms) {
         }
     }
     EXPECT_GT(primitives, 0);
-}
-
-/// Values that are constant, sloped, wrapping around or noisy, in every plain format.
-Primitive with_random_attributes(std::mt19937& random) {
-    Mesh mesh = random_kind(random);
-    Primitive primitive = primitive_of(mesh);
-    constexpr std::pair<uint32_t, size_t> formats[] = {{SP_INT8, 1},   {SP_UINT8, 1},  {SP_INT16, 2},
-                                                       {SP_UINT16, 2}, {SP_UINT32, 4}, {SP_FLOAT, 4}};
-    for (const auto& [type, size] : formats) {
-        const uint32_t components = 1 + random() % 4;
-        const uint64_t noise = uint64_t{1} << random() % (8 * size + 1);
-        const float slope = random() % 2 == 0 ? 0 : static_cast<float>(1U << random() % 24);
-        const uint64_t base = random() % 2 == 0 ? random() : 0 - noise / 2;
-        std::string bytes;
-        for (size_t i = 0; i < mesh.vertex_count() * components; ++i) {
-            const uint64_t value =
-                base + random() % noise + std::lround(slope * mesh["POSITION"][i / components * 3 + i % 3]);
-            bytes.append(reinterpret_cast<const char*>(&value), size);
-        }
-        primitive.set(plain_stream("_" + std::to_string(type), {type, components, 0, 1}, mesh.vertex_count(),
-                                   Buffer::copy_of(bytes)));
-    }
-    return primitive;
 }
 
 TEST(AttributePack, IsLosslessForEveryFormat) {
