@@ -142,7 +142,8 @@ TEST_F(Decoding, RandomMeshesInEveryType) {
         }
     }
     for (const auto& [id, type] : built_registry().types().all()) {
-        EXPECT_THAT(types, testing::Contains(id));
+        // Its records are read whole, by the selection of levels.
+        EXPECT_TRUE(types.contains(id) || id == "scenepress.hierarchy/1") << id;
     }
     EXPECT_EQ(most_triangles, 64);
     EXPECT_GT(float_blocks, 0);
