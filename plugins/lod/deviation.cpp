@@ -220,10 +220,10 @@ Measured measure_deviation(const Patch& patch, const Step& step, float known) {
     float worst = std::max({known / margin, step.deviation.distance / margin, noise});
     std::vector<Nearest> found(step.witnesses.size());
     Samples samples = old_samples(patch, step);
-    worst = samples.measure(after, worst, witness_share);
-    worst = after.measure(step.witnesses, worst, witness_share, found);
+    worst = samples.measure(after, worst, coarse_lattice.share);
+    worst = after.measure(step.witnesses, worst, witness_share / 2, found);
     Samples coarse = samples.closer(patch.positions, step.before, coarse_lattice, worst);
-    worst = coarse.measure(after, worst, fine_lattice.share);
+    worst = coarse.measure(after, worst, coarse_lattice.share);
     worst = coarse.closer(patch.positions, step.before, fine_lattice, worst).measure(after, worst, 1);
     worst = distance_to_finest(patch, step, size, worst);
 

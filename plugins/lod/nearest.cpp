@@ -208,7 +208,7 @@ float measure_probes(const TriangleBlocks& tree, std::span<const Probe> probes, 
     size_t block = 0;
     for (size_t i = 0; i < probes.size(); ++i) {
         const glm::vec3 point = probes[i].point * scale;
-        const float enough = std::max(known * share - probes[i].slack, 0.0F) * scale;
+        const float enough = std::max(known - probes[i].slack, 0.0F) * share * scale;
         Search search{tree, {hn::Set(d, point.x), hn::Set(d, point.y), hn::Set(d, point.z)}, enough * enough, block};
         if (search.distance > search.enough) {
             search.climb();

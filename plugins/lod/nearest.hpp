@@ -40,8 +40,8 @@ struct TriangleBlocks {
     /// There must be a triangle, and both spans must outlive it. `size` is roughly the mesh's.
     TriangleBlocks(std::span<const glm::vec3> positions, std::span<const Triangle> triangles, float size, Blocks mode);
 
-    /// Sets `found` for each probe, and returns the largest distance or `known`. Any that is below `share` of
-    /// the largest so far, or of `known`, may be overstated up to that.
+    /// Sets `found` for each probe, and returns the largest distance or `known`. The search settles for any
+    /// triangle within `share` of the way from the probe's slack to the largest so far, or to `known`.
     float measure(std::span<const Probe> probes, float known, float share, std::span<Nearest> found) const;
 
     std::span<const glm::vec3> positions;
