@@ -124,6 +124,16 @@ struct Search {
     float enough;
     size_t nearest_block;
     float distance = to_block(nearest_block);
+    float reach = 0; ///< boxes further than this are left out
+
+    /// `likely` is no square. Looking no further than that at first saves visiting children in order of
+    /// distance.
+    HWY_INLINE void run(float likely) {
+        for (float next = 1.5F * likely * likely; distance > std::max(enough, reach); next *= 8) {
+            reach = next;
+            climb();
+        }
+    }
 
     /// It measures to points of the triangles, so rounding in a sliver can only overstate.
     HWY_INLINE float to_block(size_t index) const {
@@ -155,39 +165,29 @@ struct Search {
         return hn::ReduceMin(d, least);
     }
 
-    /// Searches ever more of the tree around the block that it started from, since most points are near the last.
+    /// Searches ever more of the tree around the block that it started from, since most points are near the
+    /// last.
     void climb() {
-        for (size_t row = 0, done = nearest_block; row < tree.rows.size() && distance > enough; ++row, done /= width) {
+        for (size_t row = 0, done = nearest_block; row < tree.rows.size() && distance > enough;
+             ++row, done /= width) {
             descend(row, done / width, done);
         }
     }
 
-    /// Visits the children of a node, the nearest first, but for `done`.
+    /// Visits the near children of a node, but for `done`.
     void descend(size_t row, size_t index, size_t done = SIZE_MAX) {
         const Node& node = tree.rows[row][index];
-        TriangleBlocks::Lanes keys; // distances, with the lane in their low bits
-        const hn::RebindToUnsigned<decltype(d)> bits;
+        uint64_t near = 0;
         for (size_t at = 0; at < width; at += hn::Lanes(d)) {
             const Vector below = minus(load(node.low, at), point);
             const Vector above = minus(point, load(node.high, at));
             const auto beyond = [](Float a, Float b) { return hn::Max(hn::Max(a, b), hn::Zero(d)); };
             const Vector gap{beyond(below.x, above.x), beyond(below.y, above.y), beyond(below.z, above.z)};
-            const auto high_bits =
-                hn::And(hn::BitCast(bits, dot(gap, gap)), hn::Set(bits, ~uint32_t{width - 1}));
-            hn::Store(hn::BitCast(d, hn::Or(high_bits, hn::Iota(bits, at))), d, &keys[at]);
+            near |= hn::BitsFromMask(d, dot(gap, gap) < hn::Set(d, std::min(distance, reach))) << at;
         }
-        // Each key is visited once: taking the last one and 1 from all makes those up to it wrap around.
-        for (uint32_t floor = 0; distance > enough;) {
-            auto least = hn::Set(bits, UINT32_MAX);
-            for (size_t at = 0; at < width; at += hn::Lanes(d)) {
-                least = hn::Min(least, hn::BitCast(bits, hn::Load(d, &keys[at])) - hn::Set(bits, floor));
-            }
-            const uint32_t key = hn::ReduceMin(bits, least) + floor;
-            if (key < floor || key >= std::bit_cast<uint32_t>(distance)) {
-                return;
-            }
-            floor = key + 1;
-            const size_t child = index * width + key % width;
+        while (near != 0 && distance > enough) {
+            const size_t child = index * width + std::countr_zero(near);
+            near &= near - 1;
             if (child == done) {
                 continue;
             }
@@ -209,10 +209,9 @@ float measure_probes(const TriangleBlocks& tree, std::span<const Probe> probes, 
     for (size_t i = 0; i < probes.size(); ++i) {
         const glm::vec3 point = probes[i].point * scale;
         const float enough = std::max(known - probes[i].slack, 0.0F) * share * scale;
-        Search search{tree, {hn::Set(d, point.x), hn::Set(d, point.y), hn::Set(d, point.z)}, enough * enough, block};
-        if (search.distance > search.enough) {
-            search.climb();
-        }
+        Search search{
+            tree, {hn::Set(d, point.x), hn::Set(d, point.y), hn::Set(d, point.z)}, enough * enough, block};
+        search.run(std::max(known * scale, 0x1p-20F));
         block = search.nearest_block;
         found[i] = {std::sqrt(search.distance) * inverse + probes[i].slack, static_cast<uint32_t>(block)};
         if (found[i].distance > known) [[unlikely]] {
@@ -232,9 +231,10 @@ namespace lod {
 HWY_EXPORT(fill_blocks);
 HWY_EXPORT(measure_probes);
 
-TriangleBlocks::TriangleBlocks(std::span<const glm::vec3> all_positions, std::span<const Triangle> all_triangles,
-                               float size, Blocks mode)
-    : positions(all_positions), triangles(all_triangles), scale(std::ldexp(1.0F, -std::ilogb(std::max(size, 1e-20F)))) {
+TriangleBlocks::TriangleBlocks(std::span<const glm::vec3> all_positions,
+                               std::span<const Triangle> all_triangles, float size, Blocks mode)
+    : positions(all_positions), triangles(all_triangles),
+      scale(std::ldexp(1.0F, -std::ilogb(std::max(size, 1e-20F)))) {
     Node empty; // infinitely far from any point
     for (size_t axis = 0; axis < 3; ++axis) {
         empty.low[axis].fill(INFINITY);
@@ -260,7 +260,8 @@ TriangleBlocks::TriangleBlocks(std::span<const glm::vec3> all_positions, std::sp
     }
 }
 
-float TriangleBlocks::measure(std::span<const Probe> probes, float known, float share, std::span<Nearest> found) const {
+float TriangleBlocks::measure(std::span<const Probe> probes, float known, float share,
+                              std::span<Nearest> found) const {
     return HWY_DYNAMIC_DISPATCH(measure_probes)(*this, probes, known, share, found);
 }
 
