@@ -99,6 +99,10 @@ TEST_F(Install, TheCommandLinePageRuns) {
     EXPECT_HOLDS(follow("cli.md"), "2 done, 0 failed");
 }
 
+TEST_F(Install, TheLevelsOfDetailPageRuns) {
+    EXPECT_HOLDS(follow("lod.md"), "nodes given coarser meshes in MSFT_lod");
+}
+
 TEST_F(Install, ThePipelinesPageRuns) {
     follow("pipelines.md");
     EXPECT_LT(fs::file_size(dir / "out.coarse.glb"), fs::file_size(dir / "out.glb"));
