@@ -102,7 +102,7 @@ void run(const sp::PrimitiveCall& call, sp::Primitive& primitive) {
                    0,
                    SP_PER_PART});
     call.note("triangles added in coarser levels", levels->triangles.size() - triangles);
-    call.note("positions kept in every level, since they are on a seam with another primitive",
+    call.note("positions kept in every level, since they are on a seam",
               std::any_cast<const Seams&>(*call.prepared)[call.index].size());
 }
 
@@ -118,9 +118,8 @@ SCENEPRESS_PLUGIN(plugin) {
                          "The triangles that are simplified together, and later chosen and loaded together."),
              sp::integer("root_triangles", "128", 1, 1 << 30,
                          "No coarser level is made of this many triangles or fewer."),
-             sp::flag(
-                 "seams", "true",
-                 "Keep open edges in every level where they meet another primitive, so that no crack opens."),
+             sp::flag("seams", "true",
+                      "Keep open edges in every level where they meet a surface, so that no crack opens."),
              sp::flag(
                  "keep_area", "true",
                  "Grow the leaves and other small loose pieces that are left, to cover as much as all did."),

@@ -108,7 +108,7 @@ void add_meetings(std::span<const Shape> shapes, const Arrangement& arrangement,
     }
     const std::array open{std::span(shapes[arrangement.shapes[0]].is_leaf_open),
                           std::span(shapes[arrangement.shapes[1]].is_leaf_open)};
-    if (sought == Sought::seams && (arrangement.is_one_body || (open[0].empty() && open[1].empty()))) {
+    if (sought == Sought::seams && open[0].empty() && open[1].empty()) {
         return;
     }
     Overlaps overlaps =

@@ -15,7 +15,7 @@ struct Meeting {
 
 enum class Sought : uint8_t {
     all,
-    seams, ///< at least the contacts between two bodies that have a point of an open edge
+    seams, ///< at least the contacts that have a point of an open edge
 };
 
 /// Hands `take` the meetings in batches, so that they need not all exist at once. Their order does not depend

@@ -45,8 +45,7 @@ Surfaces::Surfaces(const sp::SceneView& scene, const Survey& found, std::span<co
     for_each_shape(found, [&](size_t i) {
         Shape& shape = shapes[i] = {found.outlines[i]};
         shape.is_fixed |= neighborhood.is_piled(i);
-        const bool needs_neighbor = shape.is_fixed || wanted.sought == Sought::seams;
-        if (needs_neighbor ? !neighborhood.neighbors(i).empty() : wanted.contacts || wanted.detail) {
+        if (shape.is_fixed ? !neighborhood.neighbors(i).empty() : wanted.contacts || wanted.detail) {
             examine(shape, MeshData(scene.primitive(found.primitives[i])).mesh(), wanted,
                     neighborhood.neighbors(i));
         }

@@ -100,6 +100,24 @@ TEST(Lod, OnlyTheEdgesThatMeetAnotherPrimitiveAreKept) {
     EXPECT_LT(opposite.size(), 6U);
 }
 
+TEST(Lod, TJunctionsWithinAPrimitiveAreKept) {
+    Soup soup;
+    for (const uint32_t size : {16, 8}) {
+        const vec3 shift(size == 8 ? 1 : 0, 0, 0);
+        for (const auto& [a, b, c] : all_triangles(sheet(size))) {
+            soup.add({a + shift, b + shift, c + shift});
+        }
+    }
+    const Levels levels(run_nodes(lod(4096), soup.primitive(false)).primitive);
+    std::set<float> on_seam;
+    for (const Corners& corners : levels.triangles(levels.roots())) {
+        for (const vec3& p : corners) {
+            on_seam.insert(p.x == 1 ? p.y : 0);
+        }
+    }
+    EXPECT_EQ(on_seam.size(), 17U);
+}
+
 TEST(Lod, TheFinestLevelIsTheFlatResult) {
     Soup soup;
     Ring{.island_side = 5}.add_to(soup);

@@ -86,8 +86,8 @@ typedef struct sp_precision {
     sp_buffer* (*measure_contacts)(sp_call* call, const sp_scene* original, const sp_outcome* outcomes);
 
     /* For `prepare`. Calls `visit` for each primitive in turn, with three floats for each position that must
-     * stay for no crack to open: the ends of its open edges that lie on another placed primitive, and the
-     * corners of whatever another's open edges lie on. */
+     * stay for no crack to open: the ends of its open edges that lie on a surface, its own or another's,
+     * and the corners of its triangles that open edges lie on. */
     sp_status (*seam_points)(sp_call* call, const sp_scene* scene,
                              sp_status (*visit)(void* user, const sp_buffer* positions), void* user);
 } sp_precision;
