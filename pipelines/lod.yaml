@@ -6,6 +6,5 @@ nodes:
   - use: half-uv
   - use: weld
   - use: lod
-  - use: dgf
-  - use: attribute-pack
+  - use: compact
   - use: export

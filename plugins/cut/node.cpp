@@ -66,7 +66,7 @@ SCENEPRESS_PLUGIN(plugin) {
                    sp::number("lod_ratio", "0.25", 0.01, 0.9,
                               "The share of its triangles that each of those has of the one before.")},
         .flags = SP_NODE_WHOLE_SCENE | SP_NODE_REMOVES_SIDE_STREAMS,
-        .forbids = "meshlets,dgf,packed",
+        .forbids = "meshlets,dgf,compact,packed",
         .run_scene = run,
     });
 }

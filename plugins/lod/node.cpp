@@ -131,7 +131,7 @@ SCENEPRESS_PLUGIN(plugin) {
                         "How much a change of vertex colours counts as error.")},
         // The finest level is the old surface, and no new vertex leaves its box.
         .flags = SP_NODE_KEEPS_POSITIONS | SP_NODE_SAME_FOR_COPIES,
-        .forbids = "meshlets,dgf,packed",
+        .forbids = "meshlets,dgf,compact,packed",
         .prepare = prepare,
         .run_primitive = run,
     });

@@ -27,7 +27,7 @@ TEST(Lod, RandomCutsOfRandomMeshesHaveNoCrack) {
     for (uint32_t seed = 0; seed < 24; ++seed) {
         Random random(seed);
         const Primitive input = random_closed_mesh(random);
-        const std::string encoder = seed % 2 == 0 ? node("dgf", "bits: 12") : "";
+        const std::string encoder = seed % 3 == 0 ? "" : node(seed % 3 == 1 ? "dgf" : "compact", "bits: 12");
         const Levels levels(run_nodes(lod(64 << random.below(3)) + encoder, input).primitive);
         ASSERT_FALSE(levels.parts.empty()) << seed;
         for (const uint32_t percent : {0, 70, 80, 85, 90, 95, 100}) {
@@ -124,10 +124,12 @@ TEST(Lod, TheFinestLevelIsTheFlatResult) {
     Ring{.side = 8, .roughness = 0, .center = vec3(0, 0.8F, 0)}.add_to(soup);
     soup.add({vec3(1), vec3(1), vec3(2)}, {vec2(0, 0), vec2(1, 0), vec2(1, 1)}); // it has no area
     const Primitive input = soup.primitive(false);
-    const std::string encoders = node("dgf", "bits: 10") + node("attribute-pack");
-    const Levels levels(run_nodes(lod(128) + encoders, input).primitive);
-    EXPECT_EQ(sorted(levels.triangles(levels.finest())),
-              sorted(all_triangles(run_nodes(encoders, input).primitive)));
+    for (const std::string& encoders :
+         {node("dgf", "bits: 10") + node("attribute-pack"), node("compact", "bits: 10")}) {
+        const Levels levels(run_nodes(lod(128) + encoders, input).primitive);
+        EXPECT_EQ(sorted(levels.triangles(levels.finest())),
+                  sorted(all_triangles(run_nodes(encoders, input).primitive)));
+    }
 }
 
 TEST(Lod, SpheresHoldTheirTriangles) {
