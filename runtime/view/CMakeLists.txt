@@ -1,7 +1,8 @@
 find_package(CLI11 CONFIG REQUIRED)
 
 # All commands but the one that shows a window.
-add_library(scenepress_view_commands OBJECT baselines.cpp bench.cpp main.cpp pictures.cpp session.cpp)
+add_library(scenepress_view_commands OBJECT baselines.cpp bench.cpp flight.cpp main.cpp pictures.cpp session.cpp
+    tour.cpp)
 target_link_libraries(scenepress_view_commands PUBLIC
     scenepress::compiler scenepress::core CLI11::CLI11 meshoptimizer::meshoptimizer)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<IF:$<CXX_COMPILER_ID:MSVC>,/Od,-O0>)

@@ -40,7 +40,7 @@ Primitive optimized(Primitive primitive) {
 } // namespace
 
 Scene as_floats(const Scene& scene, const Registry& registry) {
-    Scene floats = run("nodes: [{use: decode}, {use: weld}]", scene, registry);
+    Scene floats = run("nodes: [{use: cut}, {use: decode}, {use: weld}]", scene, registry);
     parallel_each(floats.primitives.size(), [&](size_t i) {
         if (floats.primitives[i]->triangle_count() > 0) {
             floats.primitives[i] = std::make_shared<Primitive>(optimized(*floats.primitives[i]));

@@ -6,7 +6,8 @@
 
 namespace scenepress::view {
 
-/// Welded float attributes and the narrowest indices, ordered for the vertex cache and for fetching.
+/// The finest level of detail, as welded float attributes and the narrowest indices, ordered for the vertex
+/// cache and for fetching.
 Scene as_floats(const Scene& scene, const Registry& registry);
 
 /// The result of `as_floats` in meshlets of 64 vertices and 124 triangles.

@@ -1,6 +1,6 @@
 // Times a scene and its uncompressed forms along one camera path, with the same shading.
 #include "baselines.hpp"
-#include "session.hpp"
+#include "tour.hpp"
 
 #include "scenepress/gltf/gltf.hpp"
 #include "scenepress/graph/stopwatch.hpp"
@@ -11,7 +11,6 @@
 #include "scenepress/scene/error.hpp"
 
 #include <boost/json/serialize.hpp>
-#include <glm/trigonometric.hpp>
 
 #include <cstdio>
 #include <iostream>
@@ -42,36 +41,6 @@ struct Result {
     std::vector<Image> pictures;
 };
 
-/// The scene's instances, repeated on a wall that faces +z.
-struct Copies {
-    Copies(const GpuScene& scene, uint32_t count, double aspect) {
-        const glm::dvec3 step = scene.box().extent() * 2.1;
-        const auto columns = static_cast<uint32_t>(
-            std::clamp<double>(std::sqrt(count * aspect * step.y / (step.x + 1e-30)), 1, count));
-        std::vector<SpInstance> instances;
-        for (size_t mesh = 0; mesh < scene.rig().meshes().size(); ++mesh) {
-            const MeshInstances& own = scene.rig().meshes()[mesh];
-            options.instances.push_back(
-                {mesh, static_cast<uint32_t>(instances.size()), own.count * count, own.mirrored});
-            for (uint32_t i = 0; i < own.count * count; ++i) {
-                const glm::uvec2 cell(i % count % columns, i % count / columns);
-                SpInstance& instance = instances.emplace_back(scene.pose().instances[own.first + i / count]);
-                instance.rows[0].w += static_cast<float>(step.x * cell.x);
-                instance.rows[1].w += static_cast<float>(step.y * cell.y);
-            }
-        }
-        box = scene.box();
-        box.high += step * glm::dvec3(columns - 1, divide_up(count, columns) - 1, 0);
-        Uploader uploader(scene.gpu());
-        buffer = uploader.upload(instances);
-        uploader.finish();
-    }
-
-    RenderOptions options{.draw_nodes = false};
-    GpuBuffer buffer;
-    Box box;
-};
-
 class Bench {
 public:
     explicit Bench(const Arguments& arguments)
@@ -86,11 +55,8 @@ public:
         if (scene.triangle_count() == 0) {
             throw Error(to_text(arguments.files[0]) + ": there are no triangles to time");
         }
-        box_ = scene.box();
+        tour_.emplace(arguments, scene);
         triangles_ = scene.triangle_count() * arguments.copies;
-        if (arguments.copies > 1) {
-            box_ = copies_.emplace(scene, arguments.copies, aspect_of(arguments.size)).box;
-        }
     }
 
     boost::json::object run() {
@@ -138,16 +104,8 @@ private:
 
     GpuScene upload(const Scene& scene) { return {gpu_, session_.shaders, session_.registry.types(), scene}; }
 
-    /// A full turn around the scene or around --eye, or a sway before a wall of copies.
     Frame frame_at(const GpuScene& scene, double progress) const {
-        Arguments moved = arguments_;
-        moved.angles.yaw += 360 * progress;
-        if (copies_) {
-            moved.angles = {10 * std::sin(glm::radians(360 * progress)), 0};
-        }
-        return {.view = choose_camera(moved, scene, box_).view(aspect_of(arguments_.size)),
-                .targets = {canvas_.image().view},
-                .instances = copies_ ? copies_->buffer.address : 0};
+        return tour_->frame_at(scene, progress, canvas_);
     }
 
     template <class Record>
@@ -163,7 +121,7 @@ private:
     Result fly(const char* name, const Scene& source, const Culling& culling,
                const VisibilityPass& visibility = {}) {
         const GpuScene scene = upload(source);
-        RenderOptions options = copies_ ? copies_->options : RenderOptions{};
+        RenderOptions options = tour_->options();
         options.visibility = visibility;
         const Renderer renderer(scene, session_.shaders, arguments_.size, options);
         Result result{.name = name, .geometry_bytes = scene.geometry_bytes()};
@@ -178,6 +136,7 @@ private:
             canvas_.draw(renderer, frame);
             frame.count_triangles = true;
             canvas_.draw(renderer, frame);
+            check_complete(renderer);
             result.kept += renderer.statistics().triangles;
         }
         result.kept /= checkpoints;
@@ -246,9 +205,8 @@ private:
     Canvas canvas_;
     GpuTimer timer_;
     Scene scene_;
-    Box box_;
     uint64_t triangles_ = 0;
-    std::optional<Copies> copies_;
+    std::optional<Tour> tour_;
 };
 
 void print(const boost::json::value& report) {

@@ -123,9 +123,15 @@ void show_statistics(std::span<const Readout> files) {
         row("", [&](const Readout& file) { ImGui::TextDisabled(&file == files.data() ? "left" : "right"); });
     }
     row("Geometry", [&](const Readout& file) { amount(file.geometry_bytes, "B"); });
+    if (std::ranges::any_of(files, [](const Readout& file) { return file.streaming.has_value(); })) {
+        row("  resident",
+            [&](const Readout& file) { amount(file.streaming ? file.streaming->resident_bytes : 0, "B"); });
+        row("  pool",
+            [&](const Readout& file) { amount(file.streaming ? file.streaming->pool_bytes : 0, "B"); });
+    }
     row("Textures", [&](const Readout& file) { amount(file.texture_bytes, "B"); });
     row("Triangles", [&](const Readout& file) { amount(file.triangles); });
-    row("  kept", [&](const Readout& file) { amount(file.counts.triangles); });
+    row("  drawn", [&](const Readout& file) { amount(file.counts.triangles); });
     row("GPU time", [](const Readout& file) { ImGui::Text("%.3g ms", file.milliseconds); });
     ImGui::EndTable();
 }
@@ -133,7 +139,7 @@ void show_statistics(std::span<const Readout> files) {
 void show_view(Settings& settings) {
     ImGui::SeparatorText("View");
     auto view = static_cast<int>(settings.view);
-    ImGui::Combo("1-6", &view, debug_view_names.data(), debug_view_names.size());
+    ImGui::Combo("1-7", &view, debug_view_names.data(), debug_view_names.size());
     settings.view = static_cast<DebugView>(view);
     ImGui::Checkbox("Fly (G)", &settings.flying);
     ImGui::SameLine();
@@ -155,6 +161,18 @@ void show_culling(Culling& culling) {
     ImGui::Checkbox("Occlusion", &culling.occlusion);
     ImGui::EndDisabled();
     ImGui::Checkbox("Freeze (C)", &culling.frozen);
+}
+
+void show_levels(float& pixel_error, std::span<const Readout> files) {
+    ImGui::SeparatorText("Levels of detail");
+    ImGui::SliderFloat("Pixels", &pixel_error, 0, 64, "%.2f", ImGuiSliderFlags_Logarithmic);
+    pixel_error = std::max(0.0F, pixel_error);
+    if (std::ranges::any_of(files, &Readout::has_overflowed)) {
+        ImGui::TextDisabled("Too many parts: some are left out");
+    } else if (std::ranges::any_of(
+                   files, [](const Readout& file) { return file.streaming && file.streaming->is_short; })) {
+        ImGui::TextDisabled("The pool is too small for this");
+    }
 }
 
 void show_animations(Settings& settings, std::span<const Animation> animations) {
@@ -283,6 +301,9 @@ bool Controls::update(Settings& settings, std::span<const Readout> files,
             show_statistics(files);
             show_view(settings);
             show_culling(settings.culling);
+            if (std::ranges::any_of(files, &Readout::has_levels)) {
+                show_levels(settings.pixel_error, files);
+            }
             if (!animations.empty()) {
                 show_animations(settings, animations);
             }

@@ -16,6 +16,7 @@ struct Settings {
     float speed = 0.5F;
     runtime::DebugView view = runtime::DebugView::shaded;
     runtime::Culling culling;
+    float pixel_error = 1;
     runtime::Moment moment;
     bool playing = true;
     /// The share of the width that the first of two files has.
@@ -31,6 +32,9 @@ struct Readout {
     uint64_t texture_bytes = 0;
     runtime::SpStatistics counts{};
     double milliseconds = 0;
+    bool has_levels = false;
+    bool has_overflowed = false;
+    std::optional<runtime::StreamingStatistics> streaming;
 };
 
 class Controls {

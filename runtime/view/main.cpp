@@ -34,6 +34,7 @@ public:
             ->expected(1, 2);
         add_device_options(app_);
         add_camera_options(app_, "1280x720");
+        add_level_options(app_);
         add_view_option(app_);
         add_output(app_, "Save the window's picture after a few frames, and quit", "--screenshot");
 
@@ -51,6 +52,7 @@ public:
         two.add_option("--min-psnr", arguments_.min_psnr, "Fail below this many dB");
 
         add_bench();
+        add_flight();
 
         CLI::App& ahead =
             add("shaders", build_shaders, "Build the shaders of scenes ahead of time", "FILES", -1);
@@ -139,6 +141,21 @@ private:
             ->excludes(eye);
     }
 
+    void add_pixel_error(CLI::App& command) {
+        command
+            .add_option("--pixel-error", arguments_.pixel_error,
+                        "The most that a level of detail may show, in pixels")
+            ->check(CLI::Range(0.0, 1e6).description(""))
+            ->capture_default_str();
+    }
+
+    void add_level_options(CLI::App& command) {
+        add_pixel_error(command);
+        command.add_option("--pool", arguments_.pool, "Stream levels of detail through this much GPU memory")
+            ->type_name("MB")
+            ->check(CLI::Range(0.0, 1e6).description(""));
+    }
+
     void add_view_option(CLI::App& command) {
         const std::vector<std::string> names(debug_view_names.begin(), debug_view_names.end());
         const auto choose = [this, names](const std::string& name) {
@@ -150,6 +167,7 @@ private:
 
     void add_picture_options(CLI::App& command, const char* size) {
         add_camera_options(command, size);
+        add_level_options(command);
         add_view_option(command);
         command.add_option("--frame-like", arguments_.frame_like, "Place the camera as for this scene")
             ->type_name("OTHER_FILE");
@@ -165,8 +183,22 @@ private:
     void add_bench() {
         CLI::App& command = add("bench", bench, "Time a scene against its uncompressed forms", "FILE", 1);
         add_camera_options(command, "1920x1080");
+        add_pixel_error(command);
         add_output(command, "The vertex pipeline's first frame, this file's, and their difference");
-        command.add_option("--frames", arguments_.frames, "Frames in one turn of the camera")
+        add_path_options(command);
+    }
+
+    void add_flight() {
+        CLI::App& command =
+            add("flight", flight, "Time one scene's loading and frames along a camera path", "FILE", 1);
+        add_camera_options(command, "1920x1080");
+        add_level_options(command);
+        add_output(command, "The last frame");
+        add_path_options(command);
+    }
+
+    void add_path_options(CLI::App& command) {
+        command.add_option("--frames", arguments_.frames, "Frames along the camera's path")
             ->check(CLI::Range(1, 100000))
             ->capture_default_str();
         command.add_option("--copies", arguments_.copies, "Draw the scene this many times, side by side")

@@ -39,13 +39,25 @@ Camera camera_for(Session& session, const Arguments& arguments, const GpuScene& 
     return in_file(arguments.frame_like, [&] { return choose_camera(arguments, other, other.box()); });
 }
 
-Image picture(Session& session, const Arguments& arguments, const GpuScene& scene, const Camera& camera) {
+Image picture(Session& session, const Arguments& arguments, GpuScene& scene, const Camera& camera) {
     const VkExtent2D size{arguments.size.width * arguments.supersample,
                           arguments.size.height * arguments.supersample};
     const Renderer renderer(scene, session.shaders, size, {.view = arguments.view});
     const Canvas canvas(scene.gpu(), size);
     // A single frame has no earlier one to find occluders with.
-    canvas.draw(renderer, {.view = camera.view(aspect_of(size)), .culling = {!arguments.no_culling, false}});
+    const Frame frame{.view = camera.view(aspect_of(size)),
+                      .culling = {!arguments.no_culling, false},
+                      .pixel_error = arguments.pixel_error * static_cast<float>(arguments.supersample)};
+    canvas.draw(renderer, frame);
+    if (scene.streaming()) {
+        scene.settle();
+        canvas.draw(renderer, frame);
+        if (scene.streaming()->is_short) {
+            std::cerr
+                << "the pool is too small for this view, so the picture is coarser than --pixel-error\n";
+        }
+    }
+    check_complete(renderer);
     session.check_messages();
     return shrink(canvas.read(), arguments.supersample);
 }
@@ -54,7 +66,7 @@ Image picture(Session& session, const Arguments& arguments, const GpuScene& scen
 
 int render(const Arguments& arguments) {
     Session session(arguments);
-    const GpuScene scene = load_posed(session, arguments, arguments.files[0]);
+    GpuScene scene = load_posed(session, arguments, arguments.files[0]);
     save_png(picture(session, arguments, scene, camera_for(session, arguments, scene, arguments.files[0])),
              arguments.output);
     return 0;
@@ -65,7 +77,7 @@ int diff(const Arguments& arguments) {
     std::optional<Camera> camera;
     std::vector<Image> pictures;
     for (const std::filesystem::path& file : arguments.files) {
-        const GpuScene scene = load_posed(session, arguments, file);
+        GpuScene scene = load_posed(session, arguments, file);
         camera = camera ? *camera : camera_for(session, arguments, scene, file);
         pictures.push_back(picture(session, arguments, scene, *camera));
     }

@@ -23,12 +23,20 @@ DeviceOptions with_arguments(DeviceOptions options, const Arguments& arguments) 
 Session::Session(const Arguments& arguments, DeviceOptions options)
     : device(with_arguments(std::move(options), arguments)),
       shaders(arguments.shaders.empty() ? default_shader_folder() : arguments.shaders,
-              arguments.shaders.empty() ? Compiler(compile_glsl) : nullptr) {
+              arguments.shaders.empty() ? Compiler(compile_glsl) : nullptr),
+      pool_(arguments.pool) {
     load_plugins(registry, arguments.plugin_paths);
 }
 
 GpuScene Session::load(const std::filesystem::path& file) {
-    GpuScene scene(device.gpu(), shaders, registry.types(), file);
+    GpuScene scene =
+        pool_ ? GpuScene(device.gpu(), shaders, registry.types(), file, static_cast<uint64_t>(*pool_ * 1e6))
+              : GpuScene(device.gpu(), shaders, registry.types(), file);
+    if (pool_ && !scene.streaming()) {
+        std::cerr
+            << to_text(file)
+            << ": it is loaded whole, since it has no levels of detail; `scenepress run lod` adds them\n";
+    }
     for (const std::string& warning : scene.materials().warnings) {
         std::cerr << to_text(file) << ": " << warning << '\n';
     }
@@ -42,6 +50,12 @@ void Session::check_messages() {
     }
     if (!all.empty()) {
         throw Error("Vulkan's validation layer found faults:" + all);
+    }
+}
+
+void check_complete(const Renderer& renderer) {
+    if (renderer.has_overflowed()) {
+        throw Error("the picture needs more parts than one frame can list; raise --pixel-error");
     }
 }
 

@@ -21,6 +21,9 @@ struct Arguments {
     bool validate = false;
     bool no_mesh_shaders = false;
     std::filesystem::path shaders;
+    float pixel_error = 1;
+    /// In millions of bytes.
+    std::optional<double> pool;
 
     VkExtent2D size{};
     uint32_t supersample = 2;
@@ -44,7 +47,7 @@ class Session {
 public:
     explicit Session(const Arguments& arguments, DeviceOptions options = {});
 
-    /// Prints the scene's warnings.
+    /// Through a pool, if the arguments ask for one. Prints the scene's warnings.
     GpuScene load(const std::filesystem::path& file);
     /// Throws if the validation layer has said anything.
     void check_messages();
@@ -52,10 +55,16 @@ public:
     Registry registry;
     Device device;
     ShaderCache shaders;
+
+private:
+    std::optional<double> pool_;
 };
 
 /// The camera that the arguments ask for.
 Camera choose_camera(const Arguments& arguments, const GpuScene& scene, const Box& box);
+
+/// Throws an Error if the renderer's last frame had to leave out some of its cut.
+void check_complete(const Renderer& renderer);
 
 inline double aspect_of(VkExtent2D size) {
     return static_cast<double>(size.width) / size.height;
@@ -66,6 +75,7 @@ int render(const Arguments& arguments);
 int diff(const Arguments& arguments);
 int build_shaders(const Arguments& arguments);
 int bench(const Arguments& arguments);
+int flight(const Arguments& arguments);
 /// In scenepress-view, it starts scenepress-window. There, it shows the window.
 int show_window(const Arguments& arguments);
 

@@ -31,7 +31,10 @@ public:
                 scene_.geometry_bytes(),
                 scene_.materials().image_bytes(),
                 renderer_ ? renderer_->statistics() : SpStatistics{},
-                renderer_ ? timer_.milliseconds() : 0};
+                renderer_ ? timer_.milliseconds() : 0,
+                scene_.levels().bytes() > 0,
+                renderer_ && renderer_->has_overflowed(),
+                scene_.streaming()};
     }
 
     void pose(VkCommandBuffer commands, Moment moment) {
@@ -52,7 +55,10 @@ public:
         if (!settings.culling.frozen || !last_culled_) {
             last_culled_ = view;
         }
-        Frame frame{.view = *last_culled_, .targets = {canvas_->image().view}, .culling = settings.culling};
+        Frame frame{.view = *last_culled_,
+                    .targets = {canvas_->image().view},
+                    .culling = settings.culling,
+                    .pixel_error = settings.pixel_error};
         if (is_new && settings.culling.frozen) {
             // A new renderer has kept nothing. Its first frame finds the occluders, and its second uses them.
             frame.culling.frozen = false;
@@ -65,7 +71,13 @@ public:
         timer_.start(commands);
         renderer_->record(commands, frame);
         timer_.stop(commands);
+        // A frozen frame wants nothing, and must keep what it has.
+        if (!settings.culling.frozen) {
+            scene_.stream(commands);
+        }
     }
+
+    bool is_loading() const { return scene_.streaming() && scene_.streaming()->is_loading; }
 
 private:
     /// Returns whether the renderer is a new one.
@@ -122,6 +134,7 @@ Settings first_settings(const Arguments& arguments, const GpuScene& scene) {
     Settings settings{.navigator = {camera, box},
                       .flying = !arguments.eye.empty(),
                       .view = arguments.view,
+                      .pixel_error = arguments.pixel_error,
                       .playing = arguments.output.empty()};
     if (!scene.rig().animations().empty()) {
         settings.moment.animation = 0;
@@ -179,7 +192,9 @@ int show_window(const Arguments& arguments) {
         swapchain.present(first.canvas());
         session.check_messages();
 
-        frames_left = (busy && !screenshot) || frames_left == 0 ? settling_frames : frames_left - 1;
+        const bool loading = !settings.culling.frozen && std::ranges::any_of(panes, &Pane::is_loading);
+        frames_left =
+            (busy && !screenshot) || loading || frames_left == 0 ? settling_frames : frames_left - 1;
         if (screenshot && frames_left == 0) {
             save_png(first.canvas().read(), arguments.output);
             break;

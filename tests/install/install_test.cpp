@@ -171,6 +171,10 @@ TEST_F(FullInstall, TheStreamsPageRuns) {
     }
 }
 
+TEST_F(FullInstall, TheStreamingPageRuns) {
+    EXPECT_HOLDS(follow("streaming.md"), "First picture");
+}
+
 TEST_F(FullInstall, TheRuntimePageRuns) {
     follow("runtime.md");
     EXPECT_THAT(shell("ldd engine/engine"), Not(AnyOf(HasSubstr("shaderc"), HasSubstr("yaml"),

@@ -24,7 +24,7 @@ function(add_suite suite lanes)
         ENVIRONMENT "LP_NATIVE_VECTOR_WIDTH=${bits};MESA_SHADER_CACHE_DIR=${cache};SCENEPRESS_CACHE=${cache}")
 endfunction()
 
-foreach(suite IN ITEMS Decoding Culling Devices Drawing Animating Corpus Program Storage Subset)
+foreach(suite IN ITEMS Decoding Culling Devices Drawing Animating Corpus Cuts Program Storage Streaming Subset)
     add_suite(${suite} 8)
 endforeach()
 add_suite(Decoding 4)

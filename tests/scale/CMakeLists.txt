@@ -1,6 +1,6 @@
 # A process's memory is read from /proc.
 if(LINUX)
-    add_library(scale_scenes STATIC process.cpp scene_file.cpp shapes.cpp)
+    add_library(scale_scenes STATIC mountains.cpp process.cpp scene_file.cpp shapes.cpp)
     target_link_libraries(scale_scenes PUBLIC test_support)
     add_dependencies(scale_scenes scenepress plugins)
 

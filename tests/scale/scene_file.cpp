@@ -1,6 +1,8 @@
 // The buffer holds one array for each attribute, and then the indices. Each array holds the tiles in order.
 #include "scene_file.hpp"
 
+#include "mountains.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -76,9 +78,10 @@ public:
         for (size_t i = 1; i < groups.size(); ++i) {
             targets.add("{" + groups[i].text + "}");
         }
-        return meshes_.add(std::format(R"({{"primitives":[{{"attributes":{{{}}},"indices":{}{}}}]}})",
+        return meshes_.add(std::format(R"({{"primitives":[{{"attributes":{{{}}},"indices":{}{}{}}}]}})",
                                        groups[0].text, indices,
-                                       targets.size ? ",\"targets\":[" + targets.text + "]" : ""));
+                                       targets.size ? ",\"targets\":[" + targets.text + "]" : "",
+                                       recipe_.shape == mountains ? R"(,"material":0)" : ""));
     }
 
     size_t add_node(size_t mesh, const std::string& members = "") {
@@ -87,11 +90,45 @@ public:
 
     void add_root(size_t node) { roots_.add(std::to_string(node)); }
 
+    /// Camera 0, an animation that moves it, and the ground's material.
+    void add_flight(const std::vector<Keyframe>& keys) {
+        const auto add_track = [&](size_t offset, size_t size, const std::string& members) {
+            const uint64_t start = size_ + tracks_size_;
+            binary_.seekp(start);
+            for (const Keyframe& key : keys) {
+                binary_.write(reinterpret_cast<const char*>(&key) + offset, size);
+            }
+            tracks_size_ += keys.size() * size;
+            const size_t view = views_.add(
+                std::format(R"({{"buffer":0,"byteOffset":{},"byteLength":{}}})", start, keys.size() * size));
+            return accessors_.add(std::format(R"({{"bufferView":{},"componentType":5126,"count":{},{}}})",
+                                              view, keys.size(), members));
+        };
+        const size_t times =
+            add_track(offsetof(Keyframe, seconds), 4,
+                      std::format(R"("type":"SCALAR","min":[0],"max":[{}])", keys.back().seconds));
+        const size_t places = add_track(offsetof(Keyframe, position), 12, R"("type":"VEC3")");
+        const size_t turns = add_track(offsetof(Keyframe, rotation), 16, R"("type":"VEC4")");
+        const auto& [p, r] = std::tie(keys[0].position, keys[0].rotation);
+        const size_t node =
+            nodes_.add(std::format(R"({{"camera":0,"translation":[{},{},{}],"rotation":[{},{},{},{}]}})",
+                                   p[0], p[1], p[2], r[0], r[1], r[2], r[3]));
+        add_root(node);
+        flight_ = std::format(
+            R"(,"materials":[{{"pbrMetallicRoughness":{{"metallicFactor":0}}}}])"
+            R"(,"cameras":[{{"type":"perspective","perspective":{{"yfov":0.9,"znear":0.01}}}}],)"
+            R"("animations":[{{"samplers":[{{"input":{0},"output":{1}}},{{"input":{0},"output":{2}}}],"channels":[)"
+            R"({{"sampler":0,"target":{{"node":{3},"path":"translation"}}}},)"
+            R"({{"sampler":1,"target":{{"node":{3},"path":"rotation"}}}}]}}])",
+            times, places, turns, node);
+    }
+
     std::string json(const std::string& uri) const {
         return std::format(
             R"({{"asset":{{"version":"2.0"}},"scene":0,"scenes":[{{"nodes":[{}]}}],"nodes":[{}],"meshes":[{}],)"
-            R"("accessors":[{}],"bufferViews":[{}],"buffers":[{{"uri":"{}","byteLength":{}}}]}})",
-            roots_.text, nodes_.text, meshes_.text, accessors_.text, views_.text, uri, size_);
+            R"("accessors":[{}],"bufferViews":[{}],"buffers":[{{"uri":"{}","byteLength":{}}}]{}}})",
+            roots_.text, nodes_.text, meshes_.text, accessors_.text, views_.text, uri, size_ + tracks_size_,
+            flight_);
     }
 
 private:
@@ -134,6 +171,8 @@ private:
     Tile model_;
     std::vector<Array> arrays_;
     uint64_t size_ = 0;
+    uint64_t tracks_size_ = 0;
+    std::string flight_;
     List views_, accessors_, meshes_, nodes_, roots_;
 };
 
@@ -168,6 +207,9 @@ uint64_t write_scene(const std::filesystem::path& path, const Recipe& recipe) {
         for (size_t first = 0; first < tiles; first += tiles_per_mesh) {
             writer.add_root(writer.add_node(writer.add_mesh(first, tiles_per_mesh)));
         }
+    }
+    if (shape == mountains) {
+        writer.add_flight(flight_over_mountains(std::sqrt(static_cast<float>(tiles))));
     }
     std::ofstream(path) << writer.json(binary.filename());
     return writer.size();

@@ -22,8 +22,8 @@ struct Recipe {
     size_t triangles() const { return tiles * tile(0).triangle_count(); }
 };
 
-/// Writes a .gltf file and a .bin file of the same stem, with only one tile in memory at a time. Returns the
-/// bytes of geometry.
+/// Writes a .gltf file and a .bin file of the same stem, with only one tile in memory at a time. Mountains
+/// get a material, and a camera that flies over them. Returns the bytes of geometry.
 uint64_t write_scene(const std::filesystem::path& path, const Recipe& recipe);
 
 } // namespace scale

@@ -1,5 +1,7 @@
 #include "shapes.hpp"
 
+#include "mountains.hpp"
+
 #include <glm/geometric.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
@@ -233,9 +235,9 @@ Tile crate(int x, int z) {
 } // namespace
 
 const std::map<std::string, Shape>& shapes() {
-    static const std::map<std::string, Shape> all{{"terrain", terrain}, {"scan", scan},  {"soup", soup},
-                                                  {"foliage", foliage}, {"cad", cad},    {"skinned", skinned},
-                                                  {"morph", morph},     {"crate", crate}};
+    static const std::map<std::string, Shape> all{
+        {"terrain", terrain}, {"scan", scan},   {"soup", soup},   {"foliage", foliage},    {"cad", cad},
+        {"skinned", skinned}, {"morph", morph}, {"crate", crate}, {"mountains", mountains}};
     return all;
 }
 

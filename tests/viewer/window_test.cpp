@@ -304,6 +304,27 @@ TEST_F(Window, SavesAScreenshotAndQuits) {
     EXPECT_GT(find(image, blue).pixels, 10000);
 }
 
+TEST_F(Window, GoesOnDrawingUntilAStreamedSceneIsAllThere) {
+    GltfFile file;
+    file.place(patch(100));
+    ASSERT_EQ(run_cli({"run", "lod", "-i", file.write(folder / "a.gltf"), "-o", folder / "a.glb"}).status, 0);
+    const auto right_half = [&](Words words) {
+        words.insert(words.begin(), {viewer, folder / "a.glb", "--validate", "--size=640x360",
+                                     "--view=levels", "--screenshot", folder / "shot.png"});
+        const Outcome outcome = run_program(on_display(words));
+        EXPECT_EQ(outcome.status, 0) << outcome.err;
+        const std::string png = read_text(folder / "shot.png");
+        std::vector<uint8_t> pixels = decode_image(std::as_bytes(std::span(png))).pixels;
+        for (size_t row = 0; row < 360; ++row) {
+            std::fill_n(&pixels[row * 640 * 4], 320 * 4, 0); // the panel
+        }
+        return pixels;
+    };
+    const std::vector<uint8_t> whole = right_half({});
+    EXPECT_TRUE(right_half({"--pool=4"}) == whole);
+    EXPECT_FALSE(right_half({"--pool=0"}) == whole);
+}
+
 TEST_F(Window, ButterfliesFly) {
     start({build_dir() / "bin" / "scenepress-butterflies", "--count=300", "--height=180", "--validate"});
     const auto changes = [&] {

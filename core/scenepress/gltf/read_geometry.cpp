@@ -3,6 +3,7 @@
 #include "scenepress/gltf/coded_streams.hpp"
 #include "scenepress/gltf/elements.hpp"
 #include "scenepress/gltf/json_text.hpp"
+#include "scenepress/gltf/open_parts.hpp"
 #include "scenepress/gltf/streams.hpp"
 #include "scenepress/gltf/topology.hpp"
 #include "scenepress/gltf/vertex_order.hpp"
@@ -287,18 +288,34 @@ Primitive GeometryReader::read_checked(const Description& description, const Typ
     return primitive;
 }
 
-std::vector<std::shared_ptr<const Primitive>>
-GeometryReader::read(const Document& document, const TypeRegistry& types, const NoteSink& note) const {
+std::vector<std::shared_ptr<const Primitive>> GeometryReader::read(const Document& document,
+                                                                   const TypeRegistry& types,
+                                                                   const NoteSink& note,
+                                                                   PartSources* sources) const {
     std::vector<std::shared_ptr<const Primitive>> distinct(descriptions_.size());
+    PartSources distinct_sources(descriptions_.size());
+    const auto read_or_open = [&](size_t i) {
+        const json::object& extension = object_at(descriptions_[i].json.get_object(), geometry_extension);
+        if (sources && has_hierarchy(extension)) {
+            auto source = std::make_shared<PartSource>(open_parts(source_, extension, types));
+            if (std::optional<Primitive> sample = coarsest_part(*source)) {
+                distinct_sources[i] = std::move(source);
+                return std::move(*sample);
+            }
+        }
+        return read_checked(descriptions_[i], types, note);
+    };
     parallel_each(distinct.size(), [&](size_t i) {
-        distinct[i] =
-            located([&] { return document.label(descriptions_[i].first_primitive); },
-                    [&] { return std::make_shared<Primitive>(read_checked(descriptions_[i], types, note)); });
+        distinct[i] = located([&] { return document.label(descriptions_[i].first_primitive); },
+                              [&] { return std::make_shared<Primitive>(read_or_open(i)); });
     });
     std::vector<std::shared_ptr<const Primitive>> primitives;
     primitives.reserve(description_of_.size());
     for (const size_t description : description_of_) {
         primitives.push_back(distinct[description]);
+        if (sources) {
+            sources->push_back(distinct_sources[description]);
+        }
     }
     return primitives;
 }

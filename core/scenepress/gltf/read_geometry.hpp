@@ -2,6 +2,7 @@
 
 #include "scenepress/gltf/gltf.hpp"
 #include "scenepress/gltf/source.hpp"
+#include "scenepress/scene/part_source.hpp"
 
 #include <set>
 #include <unordered_map>
@@ -19,9 +20,11 @@ public:
     /// Those of primitives with a fixed order, which must stay in the document. They do not count as used.
     const std::set<size_t>& kept_accessors() const { return kept_accessors_; }
 
-    /// Primitives that the file describes alike are read once, and shared.
+    /// Primitives that the file describes alike are read once, and shared. With `sources`, those that have
+    /// levels of detail are left in the file, as in a StreamedScene.
     std::vector<std::shared_ptr<const Primitive>> read(const Document& document, const TypeRegistry& types,
-                                                       const NoteSink& note) const;
+                                                       const NoteSink& note,
+                                                       PartSources* sources = nullptr) const;
 
 private:
     struct Description {

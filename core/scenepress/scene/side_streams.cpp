@@ -55,6 +55,26 @@ void check_side_counts(const Primitive& primitive) {
     }
 }
 
+void check_hierarchy(std::span<const sp::hierarchy::Part> parts) {
+    if (const std::string fault = sp::hierarchy::find_fault(parts); !fault.empty()) {
+        throw Error(SP_HIERARCHY ": " + fault);
+    }
+}
+
+void check_part_totals(std::span<const sp_part> parts, uint64_t triangles, uint64_t clusters) {
+    uint64_t triangle_count = 0;
+    uint64_t cluster_count = 0;
+    for (const sp_part& part : parts) {
+        triangle_count += part.triangle_count;
+        cluster_count += part.cluster_count;
+    }
+    if (triangle_count != triangles || cluster_count != clusters) {
+        throw Error("the parts add up to " + to_string(triangle_count) + " triangles and " +
+                    to_string(cluster_count) + " clusters, but there are " + to_string(triangles) + " and " +
+                    to_string(clusters));
+    }
+}
+
 void check_parts(const Primitive& primitive) {
     const Stream* parts = primitive.find(SP_PARTS);
     if (!parts || !parts->is_side()) {
@@ -62,17 +82,7 @@ void check_parts(const Primitive& primitive) {
     }
     const Buffer headers = read_cluster_headers(primitive);
     const auto clusters = headers.as<sp_cluster_header>();
-    uint64_t triangle_count = 0;
-    uint64_t cluster_count = 0;
-    for (const sp_part& part : primitive.parts()) {
-        triangle_count += part.triangle_count;
-        cluster_count += part.cluster_count;
-    }
-    if (triangle_count != primitive.triangle_count() || cluster_count != clusters.size()) {
-        throw Error("the parts add up to " + to_string(triangle_count) + " triangles and " +
-                    to_string(cluster_count) + " clusters, but there are " +
-                    to_string(primitive.triangle_count()) + " and " + to_string(clusters.size()));
-    }
+    check_part_totals(primitive.parts(), primitive.triangle_count(), clusters.size());
     for (size_t i = 0, first = 0; !clusters.empty() && i < parts->count; ++i) {
         const sp_part& part = primitive.parts()[i];
         uint64_t held = 0;
@@ -85,9 +95,7 @@ void check_parts(const Primitive& primitive) {
         }
         first += part.cluster_count;
     }
-    if (const std::string fault = sp::hierarchy::find_fault(hierarchy_of(primitive)); !fault.empty()) {
-        throw Error(SP_HIERARCHY ": " + fault);
-    }
+    check_hierarchy(hierarchy_of(primitive));
 }
 
 void copy_parts_without_clusters(const Primitive& clustered, Primitive& plain) {

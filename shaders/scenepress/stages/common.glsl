@@ -19,3 +19,9 @@ SP_WRITABLE(SpFloats, float, 4);
 
 // Dispatches are two-dimensional, as a dimension may stop at 65,535.
 #define SP_WORKGROUP (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x)
+
+// At least so many workgroups.
+uvec3 sp_grid(uint count) {
+    uint rows = count / 65535u + 1u;
+    return uvec3((count + rows - 1u) / rows, rows, 1u);
+}

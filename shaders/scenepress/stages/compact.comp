@@ -9,9 +9,7 @@ shared uint earlier_pages;
 void finish_bucket(uint bucket, uint task_count) {
     SpBuckets buckets = SpBuckets(frame.buckets);
     uint share = buckets.at[bucket].tasks_per_workgroup;
-    uint workgroups = (task_count + share - 1u) / share;
-    uint rows = workgroups / 65535u + 1u;
-    buckets.at[bucket].workgroups = uvec3((workgroups + rows - 1u) / rows, rows, 1u);
+    buckets.at[bucket].workgroups = sp_grid((task_count + share - 1u) / share);
     buckets.at[bucket].task_count = task_count;
 }
 

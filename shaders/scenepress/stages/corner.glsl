@@ -97,6 +97,9 @@ vec3 sp_unit(vec3 direction) {
     return direction * inversesqrt(max(dot(direction, direction), 1e-37));
 }
 
+// For the view of levels of detail.
+uint sp_level = 0u;
+
 // For the view of meshlets, in which each has a colour of its own.
 uint sp_cluster_number(uint index, uint instance) {
     return index + instance * 7919u;

@@ -15,8 +15,7 @@ bool is_dense(SpClipBox box, uint clusters) {
 
 // A primitive may be in several buckets, which share out its instances, groups and clusters.
 uint share_of_bucket(SpInstance instance, SpBox box, SpClipBox clip_box, uint flags) {
-    bool is_hidden = (flags & SP_APPLICATION_INSTANCES) == 0u && instance.data.w != 0u;
-    if (is_hidden || (determinant(sp_linear(instance.rows)) < 0.0) != ((flags & SP_MIRRORED) != 0u)) {
+    if (!sp_is_for_bucket(instance, flags)) {
         return 0u;
     }
     // A frozen frame's tasks stay in the buckets that remember them.

@@ -5,6 +5,12 @@ bool sp_can_cull(SpDraw draw) {
     return sp_pass_has(SP_TEST_VIEW) && draw.reach < SP_UNBOUNDED;
 }
 
+// Mirrored instances have buckets of their own, and hidden nodes have none.
+bool sp_is_for_bucket(SpInstance instance, uint flags) {
+    bool is_hidden = (flags & SP_APPLICATION_INSTANCES) == 0u && instance.data.w != 0u;
+    return !is_hidden && (determinant(sp_linear(instance.rows)) < 0.0) == ((flags & SP_MIRRORED) != 0u);
+}
+
 // A box in clip space: its center and the three vectors from there to its faces.
 struct SpClipBox {
     vec4 center;

@@ -20,6 +20,8 @@ void sp_write_varyings(uint slot, SpCorner corner, uint instance, uint cluster) 
 #endif
 #if SP_VIEW == SP_VIEW_MESHLETS
     SP_OUTPUT.cluster = cluster;
+#elif SP_VIEW == SP_VIEW_LEVELS
+    SP_OUTPUT.cluster = sp_level;
 #endif
 #if SP_NORMALS
     SP_OUTPUT.normal = sp_unit(corner.normal);

@@ -3,6 +3,7 @@
 const uint SP_LANES = 32u; // invocations that share one cluster; also the clusters in a task
 const uint SP_PAGE = 256u; // tasks that one workgroup culls
 const uint SP_EXPAND_CLUSTERS = 4u; // clusters that one workgroup expands
+const uint SP_MAX_BUCKET_TASKS = (1u << 22u) - SP_PAGE; // Vulkan's least limit for one mesh-shading call
 const uint SP_NONE = 0xffffffffu;
 
 // A primitive is an array of streams: these two, then its attributes in order.
@@ -51,11 +52,50 @@ struct SpDraw {
 
 const float SP_UNBOUNDED = 3e38f;
 
+// With SP_LEVELS, `group` is a node, or SP_LEAF and a leaf. Once a leaf is chosen, `id` has a bit for each of its
+// clusters to draw.
 struct SpTask {
     uint id;
     uint draw;
     uint instance;
     uint group;
+};
+
+// The start of a list of tasks, with the indirect dispatch that has an invocation for each.
+struct SpList {
+    uvec3 workgroups;
+    uint count;
+};
+
+// Levels of detail: see level_index.hpp. A sphere is its center and radius.
+const uint SP_LEAF = 0x80000000u;
+const uint SP_LEAF_TRIANGLES = 256u;
+
+struct SpNode {
+    vec4 sphere;
+    float error;
+    uint first; // of the nodes below it, or SP_LEAF and the first of the leaves
+    uint count;
+    uint padding;
+};
+
+struct SpGroup {
+    vec4 reach;  // that of its parents
+    float error; // theirs too, or SP_UNBOUNDED for roots
+    uint resident;
+    uint first_leaf;
+    uint leaf_count;
+};
+
+struct SpLeaf {
+    vec4 bounds;
+    uint64_t streams;
+    uint first; // cluster or triangle of those streams
+    uint count;
+    uint group;
+    uint children; // a group, or SP_NONE
+    uint level;
+    uint part;
 };
 
 // What draw.task hands to a mesh shader.
@@ -65,6 +105,7 @@ struct SpPayload {
     uint task;
     uint instance;
     uint material;
+    uint level; // of detail
     uint clusters[SP_LANES];
 };
 
@@ -79,6 +120,7 @@ const uint SP_NO_NARROW = 64u; // such clusters are left to another bucket
 const uint SP_NO_WIDE = 128u;
 const uint SP_NO_DENSE = 256u; // tasks with few pixels for each cluster
 const uint SP_ONLY_DENSE = 512u; // which are drawn into the visibility image
+const uint SP_LEVELS = 65536u; // its tasks are the leaves of a cut, which each frame finds anew
 // Pass flags.
 const uint SP_REPLAY = 1024u; // draw what was visible
 const uint SP_FROZEN = 2048u;
@@ -86,12 +128,14 @@ const uint SP_TEST_VIEW = 4096u;
 const uint SP_TEST_DEPTH = 8192u; // of what was visible, which has been drawn
 const uint SP_COUNT = 16384u;
 const uint SP_MIRRORED_VIEW = 32768u;
+const uint SP_CHOSEN = 131072u; // see spread.comp
 
 // A texel of the visibility image is two words. The first is the task's id times SP_LANES plus the cluster's place
 // in it, or SP_NONE. The second has a byte for each corner's vertex, and this flag.
 const uint SP_ID_FRONT = 0x1000000u;
 
-// The draws of one indirect call. The first four members are written by compact.comp.
+// The draws of one indirect call. The first four members are written by compact.comp or launch.comp. With
+// SP_LEVELS and SP_INDEXED they are a VkDrawIndirectCommand.
 struct SpBucket {
     uvec3 workgroups;
     uint task_count;
@@ -99,6 +143,9 @@ struct SpBucket {
     uint end_page;
     uint tasks_per_workgroup;
     uint flags;
+    uint cluster_type; // with SP_LEVELS: which choose.comp knows it
+    uint first_leaf;   // and where its tasks start in the cut
+    uvec2 padding;
 };
 
 // A VkDrawIndexedIndirectCommand.
@@ -157,6 +204,11 @@ struct SpFrame {
     float snap; // how far the rasterizer may move a vertex, in pixels
     float parity; // -1 for a mirrored view, such as a reflection's
     float dense_area; // VisibilityPass::max_area
+    float pixel_error; // the most that a level of detail may show
+    float zoom; // the share of the picture's height that a unit takes, at a distance of 1 if that matters
+    float near; // the distance of the near plane
+    uint list_capacity;
+    uint history_mask;
     uvec4 levels[SP_PYRAMID_LEVELS]; // each one's start, width and height
     uint64_t draws;
     uint64_t task_draws;
@@ -169,6 +221,17 @@ struct SpFrame {
     uint64_t page_counts;
     uint64_t pyramid;
     uint64_t statistics;
+    uint64_t lists[3];
+    uint64_t cut; // the tasks of the last of those to be written
+    uint64_t marks; // a word for each task of a list
+    uint64_t seen;
+    uint64_t list_counts; // one for each page
+    uint64_t history;
+    uint64_t overflow;
+    uint64_t nodes;
+    uint64_t groups;
+    uint64_t leaves;
+    uint64_t wants; // for each group, the most pixels that its absence may show, or 0; null without streaming
     uint64_t materials;
     uint64_t instances;
     uint64_t joints;
@@ -184,6 +247,8 @@ struct SpPass {
     uint end_task;
     uint first_draw;
     uint level;
+    uint source; // lists
+    uint target;
 };
 
 // For the passes that work on one primitive.

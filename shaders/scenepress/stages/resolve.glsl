@@ -59,6 +59,8 @@ void sp_resolve(uvec2 id) {
     inputs.material = draw.material;
 #if SP_VIEW == SP_VIEW_MESHLETS
     inputs.cluster = sp_cluster_number(index, task.instance);
+#elif SP_VIEW == SP_VIEW_LEVELS
+    inputs.cluster = 0u;
 #endif
 #if SP_NORMALS
     inputs.normal = SP_MIX(normal, sp_weights);

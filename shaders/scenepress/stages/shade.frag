@@ -48,6 +48,10 @@ vec3 view(SpSurface surface) {
     uint hash = (inputs.cluster + 1u) * 0x9e3779b1u;
     hash = (hash ^ hash >> 15u) * 0x85ebca6bu;
     return shown_as_is(0.2 + 0.8 * unpackUnorm4x8(hash).yzw) * facing;
+#elif SP_VIEW == SP_VIEW_LEVELS
+    // The finest is white. The others go around the hues from red, once in seven levels.
+    vec3 hue = clamp(abs(fract(float(inputs.cluster - 1u) / 7.0 + vec3(0.0, 2.0, 1.0) / 3.0) * 6.0 - 3.0) - 1.0, 0.0, 1.0);
+    return shown_as_is(inputs.cluster == 0u ? vec3(0.95) : 0.25 + 0.7 * hue) * facing;
 #elif SP_VIEW == SP_VIEW_NORMALS
     return shown_as_is(surface.normal * 0.5 + 0.5);
 #elif SP_VIEW == SP_VIEW_TANGENTS && SP_TANGENTS

@@ -4,8 +4,8 @@ flat uint material;
 #if SP_INSTANCE_ID
 flat uint instance;
 #endif
-#if SP_VIEW == SP_VIEW_MESHLETS
-flat uint cluster;
+#if SP_VIEW == SP_VIEW_MESHLETS || SP_VIEW == SP_VIEW_LEVELS
+flat uint cluster; // or its level
 #endif
 #if SP_NORMALS
 vec3 normal;

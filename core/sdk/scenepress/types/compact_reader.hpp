@@ -64,15 +64,18 @@ inline Slice slice(const sp_params& params, std::span<const std::byte> stream, u
                    uint32_t count) {
     using namespace glsl;
     const auto start = [&](uint32_t cluster) { return sp_word(stream.data(), first + cluster); };
-    if (uint64_t{first} + count > params.words[sp_compact_clusters] || start(0) > start(count) ||
-        start(count) > stream.size() / 4) {
+    // A mapped file may change, so the two ends are read once.
+    const bool exists = uint64_t{first} + count <= params.words[sp_compact_clusters];
+    const uint32_t begin = exists ? start(0) : 0;
+    const uint32_t end = exists ? start(count) : 0;
+    if (!exists || begin > end || end > stream.size() / 4) {
         throw Error("the clusters are not within their stream");
     }
-    const uint32_t record_words = start(count) - start(0);
+    const uint32_t record_words = end - begin;
     Slice result{params, std::vector<uint32_t>(stream_words(count, record_words))};
-    std::memcpy(&result.words[count + 1], stream.data() + size_t{start(0)} * 4, size_t{record_words} * 4);
+    std::memcpy(&result.words[count + 1], stream.data() + size_t{begin} * 4, size_t{record_words} * 4);
     for (uint32_t i = 0; i <= count; ++i) {
-        result.words[i] = start(i) - start(0) + count + 1;
+        result.words[i] = (i < count ? start(i) : end) - begin + count + 1;
     }
     uint32_t* counts = result.params.words;
     counts[sp_compact_clusters] = count;

@@ -23,6 +23,9 @@ Culler::Culler(const Gpu& gpu, ShaderCache& shaders, const TaskPlan& plan)
             {depth_binding, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_COMPUTE_BIT}}),
       layout_(create_layout(gpu.device, sizeof(SpPass), std::array{set_.layout()})) {
     for (const Bucket& bucket : buckets_) {
+        if (bucket.kind.flags & SP_LEVELS) {
+            continue;
+        }
         if (page_runs_.empty() || page_runs_.back().clusters != bucket.kind.clusters) {
             page_runs_.push_back({bucket.kind.clusters, bucket.first_page});
             cull_.try_emplace(bucket.kind.clusters);
@@ -33,6 +36,9 @@ Culler::Culler(const Gpu& gpu, ShaderCache& shaders, const TaskPlan& plan)
     constants_.snap = std::ldexp(1.0F, -static_cast<int>(subpixel_bits));
     create_pipelines(shaders);
     create_buffers(plan);
+    if (!plan.seeds().empty()) {
+        cut_finder_.emplace(gpu, shaders, plan, layout_, constants_);
+    }
     set_.write(frame_binding, frame_);
 }
 
@@ -54,10 +60,13 @@ void Culler::create_buffers(const TaskPlan& plan) {
     std::vector<SpBucket> bucket_records;
     bucket_records.reserve(buckets_.size());
     for (const Bucket& bucket : buckets_) {
+        const auto& types = plan.level_types();
+        const auto type = std::ranges::find(types, bucket.kind.clusters) - types.begin();
         bucket_records.push_back({.first_page = bucket.first_page,
                                   .end_page = bucket.end_page,
                                   .tasks_per_workgroup = bucket.kind.tasks_per_workgroup,
-                                  .flags = bucket.kind.flags});
+                                  .flags = bucket.kind.flags,
+                                  .cluster_type = static_cast<uint32_t>(type)});
     }
     const VkDeviceSize tasks = VkDeviceSize{plan.pages()} * SP_PAGE;
     const auto make = [&](GpuBuffer& buffer, VkDeviceSize bytes) {
@@ -127,6 +136,9 @@ void Culler::cull(VkCommandBuffer commands, uint32_t flags, uint32_t pages) cons
     push(commands, layout_, SpPass{.flags = flags});
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, compact_);
     vkCmdDispatch(commands, pages, 1, 1);
+    if (cut_finder_) {
+        cut_finder_->choose(commands, flags);
+    }
     barrier(commands);
 }
 
@@ -140,7 +152,9 @@ void Culler::draw(VkCommandBuffer commands, uint32_t flags, uint32_t bucket) con
                 .bucket = bucket,
                 .first_task = first_page * SP_PAGE,
                 .first_draw = first_draw});
-    if (kind.flags & SP_INDEXED) {
+    if ((kind.flags & SP_INDEXED) && (kind.flags & SP_LEVELS)) {
+        vkCmdDrawIndirect(commands, bucket_records_.handle, bucket * sizeof(SpBucket), 1, 0);
+    } else if (kind.flags & SP_INDEXED) {
         vkCmdBindIndexBuffer(commands, kind.indices, 0, kind.index_type);
         vkCmdDrawIndexedIndirect(commands, commands_.handle, first_draw * sizeof(SpIndexedCommand),
                                  draw_count, sizeof(SpIndexedCommand));

@@ -1,8 +1,8 @@
 // Chooses on the GPU which tasks of a plan to draw, and draws them with the caller's pipelines.
 #pragma once
 
+#include "scenepress/runtime/cut_finder.hpp"
 #include "scenepress/runtime/descriptor_set.hpp"
-#include "scenepress/runtime/tasks.hpp"
 
 namespace scenepress::runtime {
 
@@ -16,7 +16,8 @@ public:
     /// Call it before the first frame, and with no frame in flight. `depth` is what `build_pyramid` reads.
     void resize(VkExtent2D size, VkImageView depth);
 
-    /// A frame's members that are the culler's. The caller adds the view and the instances.
+    /// A frame's members that are the culler's. The caller adds the view and the instances, and for levels of
+    /// detail `pixel_error` and what `Levels::describe` and `Streamer::describe` set.
     const SpFrame& constants() const { return constants_; }
     /// Holds the frame's SpFrame, for the uniform buffer that frame.glsl has at set 0, binding 0.
     const GpuBuffer& frame_buffer() const { return frame_; }
@@ -24,6 +25,8 @@ public:
     /// Begins with a barrier against all earlier commands.
     void begin_frame(VkCommandBuffer commands, const SpFrame& frame, uint32_t flags) const;
     /// Chooses among the tasks of the first `pages` pages, between two barriers. That must be whole buckets.
+    /// It also chooses in all buckets with SP_LEVELS, except that the first of two passes leaves out those
+    /// with SP_TRANSLUCENT_BUCKET.
     void cull(VkCommandBuffer commands, uint32_t flags, uint32_t pages) const;
     /// Draws what `cull` chose of a bucket. The bound pipeline must push one SpPass, as `create_layout` makes
     /// it, and have a dynamic cull mode and front face.
@@ -35,6 +38,8 @@ public:
 
     /// Of the last finished frame with SP_COUNT.
     SpStatistics statistics() const;
+    /// Whether the last finished frame met more leaves than the plan allows for, and left some out.
+    bool has_overflowed() const { return cut_finder_ && cut_finder_->has_overflowed(); }
 
 private:
     /// Pages in a row that one shader culls.
@@ -63,6 +68,7 @@ private:
         page_counts_, counters_, statistics_;
     uint32_t pyramid_levels_ = 0;
     GpuBuffer pyramid_;
+    std::optional<CutFinder> cut_finder_;
 };
 
 } // namespace scenepress::runtime

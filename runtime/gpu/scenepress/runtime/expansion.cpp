@@ -149,6 +149,8 @@ Geometry Expansion::as_geometry(Uploader& uploader, const Geometry& source, cons
         primitive.indices = primitives_[i].indices;
         primitive.index_type = VK_INDEX_TYPE_UINT32;
         primitive.records.assign(SP_FIRST_ATTRIBUTE, {});
+        primitive.records[SP_TOPOLOGY] = {
+            .data = primitive.indices.address, .stride = 4, .widths = {32, 0, 0, 0}};
         for (const auto& [name, components, values] : primitives_[i].attributes) {
             const Morph morph = morph_of(name).value_or(Morph{});
             primitive.form.attributes.push_back(

@@ -73,8 +73,9 @@ SpStream record_of(const Stream& stream, const sp_layout& layout) {
     return record;
 }
 
-/// Fills in all but the addresses, and returns each record's bytes.
-std::vector<Buffer> describe(const Primitive& primitive, GpuPrimitive& result) {
+} // namespace
+
+std::vector<Buffer> describe_streams(const Primitive& primitive, GpuPrimitive& result) {
     if (std::max(primitive.vertex_count(), primitive.triangle_count() * 3) > INT32_MAX) {
         throw Error("the runtime draws primitives of up to 2^31 vertices and indices");
     }
@@ -108,8 +109,6 @@ std::vector<Buffer> describe(const Primitive& primitive, GpuPrimitive& result) {
     return buffers;
 }
 
-} // namespace
-
 size_t Arena::reserve(VkDeviceSize size) {
     size = divide_up(size, range_alignment) * range_alignment;
     if (sizes_.empty() || (sizes_.back() > 0 && sizes_.back() + size > usual_buffer_size)) {
@@ -136,11 +135,20 @@ uint64_t Arena::bytes() const {
     return std::accumulate(sizes_.begin(), sizes_.end(), uint64_t{0});
 }
 
-Geometry upload_geometry(Uploader& uploader, std::span<const std::shared_ptr<const Primitive>> primitives) {
+Geometry upload_geometry(Uploader& uploader, std::span<const std::shared_ptr<const Primitive>> primitives,
+                         const PartSources& sources) {
     Geometry geometry{.primitives = std::vector<GpuPrimitive>(primitives.size())};
     std::vector<std::vector<Buffer>> buffers(primitives.size());
-    parallel_each(primitives.size(),
-                  [&](size_t i) { buffers[i] = describe(*primitives[i], geometry.primitives[i]); });
+    parallel_each(primitives.size(), [&](size_t i) {
+        GpuPrimitive& result = geometry.primitives[i];
+        buffers[i] = describe_streams(*primitives[i], result);
+        if (!sources.empty() && sources[i]) {
+            result.form.cluster_features = Form{}.cluster_features; // other parts may use any
+            result.clusters.max_vertices = sources[i]->layout.max_vertices;
+            result.clusters.max_triangles = sources[i]->layout.max_triangles;
+            result.box = box_of(*primitives[i], sources[i]->layout);
+        }
+    });
 
     std::map<std::pair<const std::byte*, size_t>, size_t> ranges;
     for (const std::vector<Buffer>& own : buffers) {

@@ -4,6 +4,7 @@
 #include "scenepress/runtime/form.hpp"
 #include "scenepress/runtime/records.hpp"
 #include "scenepress/runtime/uploader.hpp"
+#include "scenepress/scene/part_source.hpp"
 
 namespace scenepress::runtime {
 
@@ -58,8 +59,13 @@ struct Geometry {
     uint64_t bytes() const { return streams.bytes() + records.size; }
 };
 
-/// The primitives must have passed `validate`. A buffer that several share is uploaded once.
-Geometry upload_geometry(Uploader& uploader, std::span<const std::shared_ptr<const Primitive>> primitives);
+/// The primitives must have passed `validate`. A buffer that several share is uploaded once. One that has a
+/// source is any of that source's parts, and gets the box and the largest cluster of them all.
+Geometry upload_geometry(Uploader& uploader, std::span<const std::shared_ptr<const Primitive>> primitives,
+                         const PartSources& sources = {});
+
+/// Fills in all of `result` but its addresses, and returns the bytes of each of its records.
+std::vector<Buffer> describe_streams(const Primitive& primitive, GpuPrimitive& result);
 
 /// Uploads the primitives' `records`, and sets their `streams`.
 void upload_records(Uploader& uploader, Geometry& geometry);

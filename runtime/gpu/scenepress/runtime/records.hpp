@@ -21,6 +21,7 @@ using Box = sp::BoxOf<double>;
 
 // Shaders load these 16 bytes at a time.
 static_assert(sizeof(SpStream) % 16 == 0 && sizeof(SpDraw) % 16 == 0 && sizeof(SpBucket) % 16 == 0 &&
-              sizeof(SpMaterial) % 16 == 0 && sizeof(SpJob) % 16 == 0);
+              sizeof(SpMaterial) % 16 == 0 && sizeof(SpJob) % 16 == 0 && sizeof(SpNode) % 16 == 0 &&
+              sizeof(SpGroup) % 16 == 0 && sizeof(SpLeaf) % 16 == 0);
 
 } // namespace scenepress::runtime

@@ -8,25 +8,32 @@
 namespace scenepress::runtime {
 namespace {
 
-/// Vulkan's least limits: workgroups in one mesh-shading call, and workgroups or draws in any other.
-constexpr uint64_t max_bucket_tasks = (1 << 22) - SP_PAGE;
+/// Vulkan's least limit for the workgroups of a dispatch, and the draws of an indirect call.
 constexpr uint64_t max_count = 65535;
+
+void check_pages(uint64_t pages) {
+    if (pages > max_count) {
+        throw Error("the scene has too many instances: the runtime draws up to 16 million instances of "
+                    "primitives, or of groups of 32 clusters");
+    }
+}
 
 } // namespace
 
 Draw draw_of(const GpuPrimitive& primitive, VkDeviceAddress boxes, uint32_t first_instance,
-             uint32_t instance_count) {
+             uint32_t instance_count, const Tree& tree) {
     const uint32_t index_size = primitive.index_type == VK_INDEX_TYPE_UINT16 ? 2 : 4;
     return {{.streams = primitive.streams,
              .boxes = boxes,
-             .groups = group_count(primitive),
+             .groups = tree.depth > 0 ? 1 : group_count(primitive),
              .first_instance = first_instance,
              .instance_count = instance_count,
              .triangles = primitive.triangle_count(),
              // Points and lines reach past their boxes.
              .reach = primitive.triangle_count() > 0 ? 0 : SP_UNBOUNDED},
             {.index_count = primitive.index_count,
-             .first_index = static_cast<uint32_t>(primitive.indices.offset / index_size)}};
+             .first_index = static_cast<uint32_t>(primitive.indices.offset / index_size)},
+            tree};
 }
 
 void TaskPlan::add(const BucketKind& kind, std::span<const Draw> draws) {
@@ -35,8 +42,9 @@ void TaskPlan::add(const BucketKind& kind, std::span<const Draw> draws) {
     begin_bucket(kind);
     for (Draw draw : draws) {
         assert(draw.record.groups > 0 && draw.record.instance_count > 0);
+        assert((draw.tree.depth > 0) == ((kind.flags & SP_LEVELS) != 0));
         for (uint32_t left = draw.record.instance_count; left > 0;) {
-            const uint64_t room = (max_bucket_tasks - bucket_tasks_) / draw.record.groups;
+            const uint64_t room = (SP_MAX_BUCKET_TASKS - bucket_tasks_) / draw.record.groups;
             if (room == 0 || buckets_.back().draw_count == most_draws) {
                 begin_bucket(kind);
                 continue;
@@ -62,14 +70,38 @@ void TaskPlan::append(Draw draw) {
     commands_.push_back(draw.command);
     ++bucket.draw_count;
     bucket_tasks_ += draw.record.groups * draw.record.instance_count;
-    assert(bucket_tasks_ <= max_bucket_tasks);
-    bucket.end_page = bucket.first_page + static_cast<uint32_t>(divide_up(bucket_tasks_, SP_PAGE));
-    if (pages() > max_count) {
-        throw Error("the scene has too many instances: the runtime draws up to 16 million instances of "
-                    "primitives, or of groups of 32 clusters");
+    assert(bucket_tasks_ <= SP_MAX_BUCKET_TASKS);
+    if (bucket.kind.flags & SP_LEVELS) {
+        add_seeds(draw);
+    } else {
+        add_pages(bucket);
     }
-    task_draws_.resize(draw.record.first_task);
+}
+
+void TaskPlan::add_pages(Bucket& bucket) {
+    bucket.end_page = bucket.first_page + static_cast<uint32_t>(divide_up(bucket_tasks_, SP_PAGE));
+    check_pages(pages());
+    task_draws_.resize(draws_.back().first_task);
     task_draws_.resize(size_t{pages()} * SP_PAGE, static_cast<uint32_t>(draws_.size() - 1));
+}
+
+void TaskPlan::add_seeds(const Draw& draw) {
+    const uint32_t count = draw.record.instance_count;
+    check_pages(divide_up(seeds_.size() + count, SP_PAGE));
+    for (uint32_t i = 0; i < count; ++i) {
+        seeds_.push_back(
+            {0, static_cast<uint32_t>(draws_.size() - 1), draw.record.first_instance + i, draw.tree.root});
+    }
+    tree_depth_ = std::max(tree_depth_, draw.tree.depth);
+    leaves_ += uint64_t{draw.tree.leaves} * count;
+    if (std::ranges::count(level_types_, buckets_.back().kind.clusters) == 0) {
+        level_types_.push_back(buckets_.back().kind.clusters);
+    }
+}
+
+uint32_t TaskPlan::list_capacity() const {
+    return static_cast<uint32_t>(
+        std::min<uint64_t>({leaves_, seeds_.size() + most_leaves_, max_count * SP_PAGE}));
 }
 
 } // namespace scenepress::runtime

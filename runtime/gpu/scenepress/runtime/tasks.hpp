@@ -3,9 +3,11 @@
 //   task    one group of clusters of one instance of a draw: what culling keeps or drops
 //   bucket  draws that share a pipeline, and take one indirect call
 //   page    SP_PAGE tasks, which one workgroup culls. Each bucket starts on a new page.
+// A bucket with SP_LEVELS has no pages. Each of its instances is a seed, from which a frame finds its tasks.
 #pragma once
 
 #include "scenepress/runtime/geometry.hpp"
+#include "scenepress/runtime/level_index.hpp"
 
 namespace scenepress::runtime {
 
@@ -13,11 +15,14 @@ struct Draw {
     SpDraw record;
     /// For a primitive without clusters.
     SpIndexedCommand command;
+    /// For a primitive with levels of detail.
+    Tree tree;
 };
 
-/// A draw that may be culled, with material 0. `boxes` is the primitive's `GroupBoxes::address`.
+/// A draw that may be culled, with material 0. `boxes` is the primitive's `GroupBoxes::address`, and `tree`
+/// its `Levels::tree`. If that has any depth, the bucket needs SP_LEVELS.
 Draw draw_of(const GpuPrimitive& primitive, VkDeviceAddress boxes, uint32_t first_instance,
-             uint32_t instance_count);
+             uint32_t instance_count, const Tree& tree = {});
 
 /// What a bucket's draws have in common.
 struct BucketKind {
@@ -42,6 +47,9 @@ struct Bucket {
 
 class TaskPlan {
 public:
+    /// A frame may meet `most_leaves` leaves in all trees, and one more for each seed. Each takes 40 bytes.
+    explicit TaskPlan(uint32_t most_leaves = 1 << 20) : most_leaves_(most_leaves) {}
+
     /// Adds one bucket, or several where Vulkan's limits call for that. Each draw must have an instance and a
     /// group. Throws an Error past 16 million tasks in all.
     void add(const BucketKind& kind, std::span<const Draw> draws);
@@ -53,9 +61,19 @@ public:
     const std::vector<uint32_t>& task_draws() const { return task_draws_; }
     uint32_t pages() const { return buckets_.empty() ? 0 : buckets_.back().end_page; }
 
+    const std::vector<SpTask>& seeds() const { return seeds_; }
+    /// Of the deepest tree.
+    uint32_t tree_depth() const { return tree_depth_; }
+    /// The tasks that a list must hold.
+    uint32_t list_capacity() const;
+    /// The cluster types of the buckets with SP_LEVELS, each once. Null stands for none.
+    const std::vector<const sp_cluster_type*>& level_types() const { return level_types_; }
+
 private:
     void begin_bucket(const BucketKind& kind);
     void append(Draw draw);
+    void add_pages(Bucket& bucket);
+    void add_seeds(const Draw& draw);
 
     std::vector<Bucket> buckets_;
     std::vector<SpDraw> draws_;
@@ -63,6 +81,13 @@ private:
     std::vector<uint32_t> task_draws_;
     /// In the last bucket.
     uint32_t bucket_tasks_ = 0;
+
+    uint32_t most_leaves_;
+    std::vector<SpTask> seeds_;
+    std::vector<const sp_cluster_type*> level_types_;
+    uint32_t tree_depth_ = 0;
+    /// Of all seeds.
+    uint64_t leaves_ = 0;
 };
 
 } // namespace scenepress::runtime

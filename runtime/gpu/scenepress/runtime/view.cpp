@@ -22,6 +22,13 @@ ViewAxes set_view(SpFrame& frame, const View& view) {
     frame.origin = {origin, 0};
     frame.eye = orthographic ? glm::dvec4(axes.back, 0) : from_clip[2] / from_clip[2].w;
     frame.parity = is_mirrored(view) ? -1 : 1;
+    // The part of clip y that does not come from w, as it would in a lopsided frustum.
+    const double height_slope = glm::dot(glm::dvec3(to_clip[0].y, to_clip[1].y, to_clip[2].y), axes.up);
+    frame.zoom = static_cast<float>(std::abs(height_slope) / 2 /
+                                    (orthographic ? std::abs(to_clip[3].w) : glm::length(depth_slope)));
+    const glm::dvec4 on_near_plane = from_clip * glm::dvec4(0, 0, 1, 1);
+    frame.near = static_cast<float>(
+        std::abs(glm::dot(glm::dvec3(on_near_plane) / on_near_plane.w - glm::dvec3(frame.eye), axes.back)));
     return axes;
 }
 

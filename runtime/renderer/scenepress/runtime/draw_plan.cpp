@@ -19,7 +19,8 @@ std::vector<Alpha> passes_of(const MaterialTraits& material) {
 
 class Planner {
 public:
-    Planner(const GpuScene& scene, const RenderOptions& options) : scene_(scene), options_(options) {}
+    Planner(const GpuScene& scene, const RenderOptions& options)
+        : scene_(scene), options_(options), plan_{TaskPlan(options.most_leaves)} {}
 
     void add_mesh(size_t mesh, const MeshInstances& instances, bool from_application) {
         const Document& document = scene_.document();
@@ -69,7 +70,7 @@ private:
 
     Draw draw_for(size_t index, const Variant& variant, const MeshInstances& instances) const {
         Draw draw = draw_of(scene_.geometry().primitives[index], scene_.boxes().address(index),
-                            instances.first, instances.count);
+                            instances.first, instances.count, scene_.levels().tree(index));
         draw.record.material = static_cast<uint32_t>(scene_.material_of(index));
         if (variant.morphed || variant.joint_sets > 0) {
             draw.record.reach = SP_UNBOUNDED;
@@ -83,7 +84,10 @@ private:
     void add_primitive(size_t index, const MeshInstances& instances, bool from_application) {
         const GpuPrimitive& primitive = scene_.geometry().primitives[index];
         const MaterialTraits& material = scene_.materials().traits[scene_.material_of(index)];
-        Variant variant = choose_variant(primitive, material, options_, from_application, instances.count);
+        const bool has_levels = scene_.levels().tree(index).depth > 0;
+        // Instances with levels share no workgroup, however many they are.
+        Variant variant =
+            choose_variant(primitive, material, options_, from_application, has_levels ? 1 : instances.count);
         const Draw draw = draw_for(index, variant, instances);
         const bool indexed = !primitive.form.clusters;
         for (const Alpha alpha : passes_of(material)) {
@@ -94,7 +98,7 @@ private:
             const uint32_t flags = (material.double_sided ? SP_DOUBLE_SIDED : 0) |
                                    (alpha == Alpha::translucent ? SP_TRANSLUCENT_BUCKET : 0) |
                                    (from_application ? SP_APPLICATION_INSTANCES : 0) |
-                                   (indexed ? SP_INDEXED : 0) |
+                                   (indexed ? SP_INDEXED : 0) | (has_levels ? SP_LEVELS : 0) |
                                    (variant.has_task_stage() ? SP_TASK_STAGE : 0);
             for (const uint32_t side : {0U, SP_MIRRORED}) {
                 if (side == SP_MIRRORED ? instances.mirrored : instances.unmirrored) {
@@ -110,7 +114,7 @@ private:
         const bool is_costly = variant.colors || !variant.uv_sets.empty();
         return is_costly && options_.fragment_glsl.empty() && !options_.color_formats.empty() &&
                variant.alpha == Alpha::opaque && variant.form.cluster_positions && variant.has_task_stage() &&
-               candidate.draw.record.reach == 0;
+               candidate.draw.record.reach == 0 && !(candidate.flags & SP_LEVELS);
     }
 
     /// A task is dense if it has few pixels for each cluster. Those go to the visibility pass, if any do.
@@ -122,6 +126,10 @@ private:
             }
         }
         for (const Candidate& candidate : candidates_) {
+            if (candidate.flags & SP_LEVELS) {
+                add(candidate, candidate.variant, 0, {});
+                continue;
+            }
             const auto resolver =
                 can_identify(candidate) ? std::optional(resolver_of(candidate.variant)) : std::nullopt;
             if (resolver && clusters[*resolver] >= options_.visibility.min_clusters) {

@@ -15,13 +15,19 @@ namespace scenepress::runtime {
 namespace {
 
 GpuScene load(const Gpu& gpu, ShaderCache& shaders, const TypesAndCodecs& types,
-              const std::filesystem::path& file) {
+              const std::filesystem::path& file, std::optional<uint64_t> pool_bytes) {
     if (!is_gltf(file)) {
         throw Error(to_text(file) + ": only .glb and .gltf files are drawn; `scenepress compress` makes one");
     }
     InputFiles files(file);
-    const Scene scene = read_gltf(files, types);
-    return located([&] { return to_text(file); }, [&] { return GpuScene(gpu, shaders, types, scene); });
+    const StreamedScene read = pool_bytes ? open_gltf(file, types) : StreamedScene{read_gltf(files, types)};
+    try {
+        return {gpu, shaders, types, read.scene, read.sources, pool_bytes.value_or(0)};
+    } catch (const Error& error) {
+        // Those of a source name the file already.
+        const std::string place = to_text(file) + ": ";
+        throw Error((std::string_view(error.what()).starts_with(place) ? "" : place) + error.what());
+    }
 }
 
 template <class Record>
@@ -61,17 +67,32 @@ glm::dmat4 typical_joint(std::span<const glm::mat3x4> joints, glm::vec3 point) {
 
 GpuScene::GpuScene(const Gpu& gpu, ShaderCache& shaders, const TypesAndCodecs& types,
                    const std::filesystem::path& file)
-    : GpuScene(load(gpu, shaders, types, file)) {}
+    : GpuScene(load(gpu, shaders, types, file, std::nullopt)) {}
+
+GpuScene::GpuScene(const Gpu& gpu, ShaderCache& shaders, const TypesAndCodecs& types,
+                   const std::filesystem::path& file, uint64_t pool_bytes)
+    : GpuScene(load(gpu, shaders, types, file, pool_bytes)) {}
 
 GpuScene::GpuScene(const Gpu& gpu, ShaderCache& shaders, const TypeRegistry& types, const Scene& scene)
+    : GpuScene(gpu, shaders, types, scene, {}, 0) {}
+
+GpuScene::GpuScene(const Gpu& gpu, ShaderCache& shaders, const TypeRegistry& types, const Scene& scene,
+                   const PartSources& sources, uint64_t pool_bytes)
     : gpu_(gpu), document_(scene.document), rig_(scene, types), pose_(rig_.rest()) {
+    if (!sources.empty() && !gpu.mesh_shaders) {
+        throw Error("streaming needs mesh shaders; without them, draw the scene without a pool");
+    }
     Uploader uploader(gpu);
-    geometry_ = upload_geometry(uploader, scene.primitives);
+    geometry_ = upload_geometry(uploader, scene.primitives, sources);
     const auto has_clusters = [](const GpuPrimitive& primitive) {
         return primitive.form.clusters != nullptr;
     };
     if (!gpu.mesh_shaders && std::ranges::any_of(geometry_.primitives, has_clusters)) {
         expand(uploader, shaders, types, scene);
+    }
+    levels_ = Levels(uploader, geometry_, scene.primitives, sources);
+    if (!sources.empty()) {
+        streamer_ = std::make_shared<Streamer>(uploader, geometry_, levels_, sources, pool_bytes);
     }
     materials_ = upload_materials(uploader, scene, rig_.animations());
     instances_ = uploader.upload(pose_.instances);
@@ -100,6 +121,28 @@ void GpuScene::set_pose(VkCommandBuffer commands, const Moment& moment) {
     pose_ = std::move(pose);
 }
 
+void GpuScene::stream(VkCommandBuffer commands) {
+    if (streamer_) {
+        streamer_->record(commands);
+    }
+}
+
+void GpuScene::settle() {
+    if (streamer_) {
+        streamer_->settle();
+    }
+}
+
+std::optional<StreamingStatistics> GpuScene::streaming() const {
+    return streamer_ ? std::optional(streamer_->statistics()) : std::nullopt;
+}
+
+uint64_t GpuScene::geometry_bytes() const {
+    const StreamingStatistics streamed = streaming().value_or(StreamingStatistics{});
+    return geometry_.bytes() + boxes_.bytes() + levels_.bytes() + streamed.root_bytes +
+           streamed.resident_bytes;
+}
+
 Camera GpuScene::camera(size_t index) const {
     const auto animated = pose_.cameras.find(index);
     return scene_camera(*document_, pose_.worlds, index,
@@ -116,6 +159,10 @@ void GpuScene::describe(SpFrame& frame) const {
     frame.instances = instances_.address;
     frame.joints = joints_.address;
     frame.weights = weights_.address;
+    levels_.describe(frame);
+    if (streamer_) {
+        streamer_->describe(frame);
+    }
 }
 
 Box GpuScene::box() const {
@@ -137,8 +184,9 @@ Box GpuScene::box() const {
 uint64_t GpuScene::triangle_count() const {
     uint64_t count = 0;
     for (size_t i = 0; i < geometry_.primitives.size(); ++i) {
-        count +=
-            uint64_t{geometry_.primitives[i].triangle_count()} * rig_.meshes()[document_->mesh_of(i)].count;
+        const Tree& tree = levels_.tree(i);
+        count += (tree.depth > 0 ? tree.triangles : geometry_.primitives[i].triangle_count()) *
+                 rig_.meshes()[document_->mesh_of(i)].count;
     }
     return count;
 }

@@ -1,14 +1,16 @@
 #pragma once
 
-#include "scenepress/gltf/types_and_codecs.hpp"
+#include "scenepress/gltf/streamed_scene.hpp"
 #include "scenepress/runtime/camera.hpp"
 #include "scenepress/runtime/group_boxes.hpp"
+#include "scenepress/runtime/levels.hpp"
 #include "scenepress/runtime/materials.hpp"
 #include "scenepress/runtime/rig.hpp"
+#include "scenepress/runtime/streamer.hpp"
 
 namespace scenepress::runtime {
 
-/// A scene in GPU memory. It keeps none of the file's bytes on the CPU.
+/// A scene in GPU memory. It keeps none of the file's bytes on the CPU, unless it streams them.
 class GpuScene {
 public:
     /// Reads and validates a .gltf or .glb file. On a device without mesh shaders, clusters are expanded
@@ -18,6 +20,18 @@ public:
     /// The primitives must have passed `validate`, as those from `read_gltf` and from pipelines have.
     GpuScene(const Gpu& gpu, ShaderCache& shaders, const TypeRegistry& types, const Scene& scene);
 
+    /// Streams the primitives that have levels of detail, through a pool of so many bytes. Call `stream` in
+    /// each frame. It needs mesh shaders, and `types` must outlive the scene.
+    GpuScene(const Gpu& gpu, ShaderCache& shaders, const TypesAndCodecs& types,
+             const std::filesystem::path& file, uint64_t pool_bytes);
+    GpuScene(const Gpu& gpu, ShaderCache& shaders, const TypeRegistry& types, const Scene& scene,
+             const PartSources& sources, uint64_t pool_bytes);
+
+    /// As `Streamer::record` and `Streamer::settle`. They do nothing if nothing is streamed.
+    void stream(VkCommandBuffer commands);
+    void settle();
+    std::optional<StreamingStatistics> streaming() const;
+
     /// Sets the nodes, joints, morph weights and materials for later frames. Only what has changed is
     /// written.
     void set_pose(VkCommandBuffer commands, const Moment& moment);
@@ -26,6 +40,7 @@ public:
     const Document& document() const { return *document_; }
     const Geometry& geometry() const { return geometry_; }
     const GroupBoxes& boxes() const { return boxes_; }
+    const Levels& levels() const { return levels_; }
     const Materials& materials() const { return materials_; }
     const Rig& rig() const { return rig_; }
     const Pose& pose() const { return pose_; }
@@ -38,10 +53,10 @@ public:
 
     /// Around the nodes' meshes in the current pose. Skins and morphs are only roughly allowed for.
     Box box() const;
-    /// In all instances of the nodes' meshes.
+    /// In all instances of the nodes' meshes, at their finest.
     uint64_t triangle_count() const;
-    /// Streams, their records and culling boxes.
-    uint64_t geometry_bytes() const { return geometry_.bytes() + boxes_.bytes(); }
+    /// Streams, their records, culling boxes and the index of levels. Of a pool, only what is in use.
+    uint64_t geometry_bytes() const;
 
 private:
     void expand(Uploader& uploader, ShaderCache& shaders, const TypeRegistry& types, const Scene& scene);
@@ -53,6 +68,8 @@ private:
     Geometry geometry_;
     Materials materials_;
     GroupBoxes boxes_;
+    Levels levels_;
+    std::shared_ptr<Streamer> streamer_;
     GpuBuffer instances_;
     GpuBuffer joints_;
     GpuBuffer weights_;

@@ -8,9 +8,10 @@
 
 namespace scenepress::runtime {
 
-enum class DebugView : uint32_t { shaded, meshlets, normals, tangents, handedness, uv };
+enum class DebugView : uint32_t { shaded, meshlets, normals, tangents, handedness, uv, levels };
 
-constexpr std::array debug_view_names{"shaded", "meshlets", "normals", "tangents", "handedness", "uv"};
+constexpr std::array debug_view_names{"shaded",     "meshlets", "normals", "tangents",
+                                      "handedness", "uv",       "levels"};
 
 /// A mesh to draw for each of a run of SpInstance records in the application's own buffer. Its skin and morph
 /// targets are not applied.
@@ -41,6 +42,9 @@ struct RenderOptions {
     /// Becomes descriptor set 1 of `Renderer::layout`, for the application's shaders.
     VkDescriptorSetLayout application_set{};
     VisibilityPass visibility;
+
+    /// See the constructor of TaskPlan.
+    uint32_t most_leaves = 1 << 20;
 
     bool draw_nodes = true;
     std::vector<InstanceRun> instances;

@@ -58,6 +58,9 @@ void Renderer::check_frame(const Frame& frame) const {
     if (frame.instances == 0 && std::ranges::any_of(plan_.tasks.buckets(), needs_instances)) {
         throw Error("Frame::instances must give the records that RenderOptions::instances counts");
     }
+    if (!(frame.pixel_error >= 0)) {
+        throw Error("Frame::pixel_error must not be negative");
+    }
     if (frame.instances % 16 != 0) {
         throw Error("Frame::instances must be a multiple of 16");
     }
@@ -70,6 +73,7 @@ void Renderer::begin_frame(VkCommandBuffer commands, const Frame& frame, uint32_
     // From above the viewer's left shoulder.
     constants.light = {glm::normalize(0.35 * up + 0.6 * back - 0.5 * right + glm::dvec3(0, 0.4, 0)), 0};
     constants.dense_area = dense_area_;
+    constants.pixel_error = frame.pixel_error;
     constants.application_instances = frame.instances;
     constants.application_data = frame.application_data;
     culler_->begin_frame(commands, constants, flags);

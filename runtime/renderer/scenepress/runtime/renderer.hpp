@@ -23,6 +23,8 @@ struct Frame {
     /// Without one, the targets keep what they hold.
     std::optional<glm::vec4> background = glm::vec4(0.02, 0.022, 0.028, 1);
     Culling culling;
+    /// The most that a level of detail may differ from the finest, in pixels. At 0 the finest is drawn.
+    float pixel_error = 1;
     /// Fills `Renderer::statistics`, at some cost.
     bool count_triangles = false;
     /// The SpInstance records for RenderOptions::instances, at a multiple of 16 bytes.
@@ -51,10 +53,14 @@ public:
     size_t pipeline_count() const { return pipelines_.size(); }
     /// Of the last finished frame that counted.
     SpStatistics statistics() const { return culler_->statistics(); }
+    /// Whether the last finished frame needed more than RenderOptions::most_leaves, and so has holes.
+    bool has_overflowed() const { return culler_->has_overflowed(); }
 
 private:
     void create_pipelines(ShaderCache& shaders, const RenderOptions& options);
-    bool has_translucency() const { return plan_.tasks.pages() > plan_.solid_pages; }
+    bool has_translucency() const {
+        return !plan_.variants.empty() && plan_.variants.back().alpha == Alpha::translucent;
+    }
 
     void check_frame(const Frame& frame) const;
     void begin_frame(VkCommandBuffer commands, const Frame& frame, uint32_t flags) const;

@@ -63,8 +63,9 @@ void check_outputs(const Gpu& gpu, const ShaderSource& shader) {
         return;
     }
     const auto& macros = shader.macros;
+    const auto view = static_cast<DebugView>(macros.at("SP_VIEW"));
     // The position, and the members of varyings.glsl.
-    uint32_t locations = 2 + (macros.at("SP_VIEW") == macros.at("SP_VIEW_MESHLETS") ? 1 : 0);
+    uint32_t locations = 2 + (view == DebugView::meshlets || view == DebugView::levels ? 1 : 0);
     for (const char* name : {"SP_INSTANCE_ID", "SP_NORMALS", "SP_TANGENTS", "SP_COLORS", "SP_UV_SETS"}) {
         locations += macros.at(name);
     }
