@@ -1,5 +1,5 @@
 # The built-in accessor types: decoders without their encoders, on the public SDK alone.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp supercompress/*.cpp)
 add_library(scenepress_types STATIC ${sources})
 add_library(scenepress::types ALIAS scenepress_types)
 target_link_libraries(scenepress_types PUBLIC scenepress::sdk)

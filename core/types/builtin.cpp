@@ -13,6 +13,7 @@ void add_packed2(Plugin& plugin);
 void add_meshlets(Plugin& plugin);
 void add_normal_word(Plugin& plugin);
 void add_uv(Plugin& plugin);
+void add_supercompress(Plugin& plugin);
 
 namespace {
 
@@ -25,6 +26,7 @@ void declare(Plugin& plugin) {
     add_meshlets(plugin);
     add_normal_word(plugin);
     add_uv(plugin);
+    add_supercompress(plugin);
     add_hierarchy(plugin);
 }
 

@@ -1,9 +1,9 @@
-// Writes blocks, as docs/format.md lays them out.
+// Makes blocks of a chunk's triangles.
 #pragma once
 
 #include "../clusters/packer.hpp"
 
-#include <scenepress/types/dgf.hpp>
+#include <scenepress/types/dgf_writer.hpp>
 
 namespace sp::dgf {
 
@@ -15,13 +15,6 @@ struct BlockList {
     std::vector<uint32_t> culling;
     std::vector<uint32_t> sources; ///< the mesh's index for each vertex of each block
 };
-
-inline constexpr uint32_t has_user_data = 1U << 29;
-
-/// As a block of either kind has them in its first word.
-inline uint32_t counts_bits(uint32_t vertices, uint32_t triangles) {
-    return (vertices - 1) << 10 | (triangles - 1) << 16;
-}
 
 void append_block(BlockList& list, const Chunk& chunk, int exponent, const Filled& filled);
 

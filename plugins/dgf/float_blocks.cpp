@@ -1,7 +1,5 @@
 #include "block.hpp"
 
-#include <scenepress/sdk/bit_writer.hpp>
-
 #include <algorithm>
 #include <utility>
 
@@ -23,25 +21,22 @@ public:
     bool is_done() const { return rest_.empty(); }
 
     void append(BlockList& list, uint32_t triangle_limit) {
-        Block& block = list.blocks.emplace_back();
-        BitWriter corner_bits(&block.words[1]);
+        uint8_t corners[glsl::sp_dgf_float_max_triangles][3];
         uint32_t count = 0;
         for (; count < triangle_limit && !is_done(); ++count) {
             const uint16_t triangle = best_triangle();
             if (vertices_.size() + new_vertices(triangle) > glsl::sp_dgf_float_max_vertices) {
                 break;
             }
-            take(triangle, corner_bits);
+            take(triangle, corners[count]);
         }
-        block.words[0] =
-            glsl::sp_dgf_float_magic | counts_bits(static_cast<uint32_t>(vertices_.size()), count);
-        block.words[4] = has_user_data;
+        std::array<glm::vec3, glsl::sp_dgf_float_max_vertices> positions{};
         for (size_t v = 0; v < vertices_.size(); ++v) {
-            std::memcpy(&block.words[Block::user_data + 1 + 3 * v], &chunk_.positions[vertices_[v]],
-                        sizeof(glm::vec3));
+            positions[v] = chunk_.positions[vertices_[v]];
             list.sources.push_back(chunk_.sources[vertices_[v]]);
             is_in_block_[vertices_[v]] = 0;
         }
+        list.blocks.push_back(float_block({positions.data(), vertices_.size()}, {corners, count}));
         list.culling.push_back(0);
         vertices_.clear();
         neighbors_.clear();
@@ -67,10 +62,10 @@ private:
         return best;
     }
 
-    void take(uint16_t triangle, BitWriter& corner_bits) {
+    void take(uint16_t triangle, uint8_t* corners) {
         for (int corner = 0; corner < 3; ++corner) {
             const uint16_t vertex = chunk_.triangles[triangle].corners[corner];
-            corner_bits.put(std::ranges::find(vertices_, vertex) - vertices_.begin(), 3);
+            corners[corner] = static_cast<uint8_t>(std::ranges::find(vertices_, vertex) - vertices_.begin());
             if (std::exchange(is_in_block_[vertex], 1) == 0) {
                 vertices_.push_back(vertex);
             }

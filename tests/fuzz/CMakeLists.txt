@@ -1,7 +1,7 @@
 option(SCENEPRESS_FUZZER "Build scenepress-fuzz, which needs Clang's libFuzzer" OFF)
 
-add_library(fuzz_targets OBJECT hierarchy.cpp pipeline.cpp scene.cpp streams.cpp)
-target_link_libraries(fuzz_targets PUBLIC test_support scenepress::image)
+add_library(fuzz_targets OBJECT hierarchy.cpp pipeline.cpp scene.cpp streams.cpp supercompress.cpp)
+target_link_libraries(fuzz_targets PUBLIC test_support scenepress::image scenepress::types)
 
 scenepress_add_tests(fuzz fuzz_targets)
 add_dependencies(fuzz-tests plugins)

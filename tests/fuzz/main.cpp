@@ -17,13 +17,14 @@ extern "C" int LLVMFuzzerInitialize(int*, char***) {
     static const auto one_thread = limit_threads(1);
     const char* given = std::getenv("SCENEPRESS_FUZZ_TARGET");
     const std::string_view name = given ? given : "";
-    target = name == "scene"       ? fuzz::scene
-             : name == "streams"   ? fuzz::streams
-             : name == "hierarchy" ? fuzz::hierarchy
-             : name == "pipeline"  ? fuzz::pipeline
-                                   : nullptr;
+    target = name == "scene"           ? fuzz::scene
+             : name == "streams"       ? fuzz::streams
+             : name == "hierarchy"     ? fuzz::hierarchy
+             : name == "supercompress" ? fuzz::supercompress
+             : name == "pipeline"      ? fuzz::pipeline
+                                       : nullptr;
     if (!target) {
-        std::cerr << "set SCENEPRESS_FUZZ_TARGET to scene, streams, hierarchy or pipeline\n";
+        std::cerr << "set SCENEPRESS_FUZZ_TARGET to scene, streams, hierarchy, supercompress or pipeline\n";
         std::exit(2);
     }
     return 0;

@@ -31,6 +31,10 @@ TEST(Fuzz, HierarchyInputsPass) {
     replay("hierarchy", hierarchy);
 }
 
+TEST(Fuzz, SupercompressInputsPass) {
+    replay("supercompress", supercompress);
+}
+
 TEST(Fuzz, PipelineInputsPass) {
     replay("pipeline", pipeline);
 }

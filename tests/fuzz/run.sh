@@ -2,7 +2,7 @@
 # Behind `./dev fuzz [TARGET [SECONDS]]`. The corpus grows in build-sanitize/fuzz/TARGET, beside any finding.
 set -euo pipefail
 root=$PWD
-for target in ${1:-scene streams hierarchy pipeline}; do
+for target in ${1:-scene streams hierarchy supercompress pipeline}; do
     work=$root/build-sanitize/fuzz/$target
     seeds=("$root/tests/fuzz/inputs/$target")
     case $target in

@@ -18,6 +18,9 @@ void streams(Input input);
 /// The elements of a hierarchy of levels of detail, for its validator and its cuts.
 void hierarchy(Input input);
 
+/// The coded bytes of a primitive or of a buffer, after a byte that says which.
+void supercompress(Input input);
+
 /// A YAML file, which is loaded, checked and drawn but never run.
 void pipeline(Input input);
 

@@ -158,6 +158,10 @@ TEST_F(Install, TheCodecsPageRuns) {
     EXPECT_EQ(shell("grep -c '^f ' scene.obj"), "3682\n");
 }
 
+TEST_F(Install, TheSupercompressPageRuns) {
+    EXPECT_HOLDS(follow("supercompress.md"), "whole file");
+}
+
 TEST_F(FullInstall, TheStreamsPageRuns) {
     EXPECT_HOLDS(follow("streams.md"), "3 primitives lost the side stream `example.area`");
     const Scene scene = load_scene(dir / "areas.glb");

@@ -145,15 +145,24 @@ void AccessorWriter::write_storage(const Entry& entry, JsonText& out, BufferWrit
     if (!entry.sparse_indices) {
         const Role role = entry.accessor.role;
         const ViewSettings settings{role == Role::blocks ? cluster_alignment : view_alignment,
-                                    role == Role::indices ? index_target : vertex_target, entry.stride};
+                                    role == Role::indices ? index_target : vertex_target, entry.stride,
+                                    entry.stride ? entry.stride : stored_size(entry.accessor.format)};
         out.key("bufferView").integer(buffer.add(entry.stored, settings));
         return;
     }
     const uint32_t type = sparse_index_type(entry.accessor.count);
     out.key("sparse").open('{').key("count").integer(entry.sparse_indices.size() / component_size({type}));
-    out.key("indices").open('{').key("bufferView").integer(buffer.add(entry.sparse_indices, {}));
+    out.key("indices")
+        .open('{')
+        .key("bufferView")
+        .integer(buffer.add(entry.sparse_indices, {.element_size = component_size({type})}));
     out.key("componentType").integer(type).close('}');
-    out.key("values").open('{').key("bufferView").integer(buffer.add(entry.stored, {})).close('}').close('}');
+    out.key("values")
+        .open('{')
+        .key("bufferView")
+        .integer(buffer.add(entry.stored, {.element_size = stored_size(entry.accessor.format)}))
+        .close('}')
+        .close('}');
 }
 
 void AccessorWriter::write(JsonText& out, BufferWriter& buffer) const {

@@ -1,6 +1,10 @@
 #include "scenepress/gltf/buffer_writer.hpp"
 
+#include "scenepress/gltf/coded_bytes.hpp"
 #include "scenepress/gltf/glb.hpp"
+#include "scenepress/scene/parallel.hpp"
+
+#include <numeric>
 
 namespace scenepress::gltf {
 namespace {
@@ -9,29 +13,40 @@ constexpr std::byte zeros[cluster_alignment]{};
 
 } // namespace
 
-void BufferWriter::pad_to(size_t alignment) {
-    if (const size_t padding = round_up(size_, alignment) - size_) {
-        pieces_.emplace_back(zeros, padding);
-        size_ += padding;
+BufferWriter::BufferWriter(const Codec* codec) : codec_(codec && codec->encode_bytes ? codec : nullptr) {}
+
+void BufferWriter::Contents::pad_to(size_t alignment) {
+    if (const size_t padding = round_up(size, alignment) - size) {
+        pieces.emplace_back(zeros, padding);
+        size += padding;
     }
 }
 
 BufferWriter::View BufferWriter::place(const Buffer& given, const ViewSettings& settings) {
     const std::span bytes = given.size() ? given.bytes() : std::span(zeros, 1); // glTF has no empty views
-    const auto [entry, is_new] = offsets_.try_emplace(given);
-    if (is_new || entry->second % settings.alignment != 0) {
-        pad_to(settings.alignment);
-        entry->second = size_;
+    const auto [entry, is_new] = places_.try_emplace(given);
+    auto& [index, offset] = entry->second;
+    const size_t element_size = codec_ ? settings.element_size : already_coded;
+    if (is_new || (index == 0 ? offset % settings.alignment != 0 : element_size == already_coded)) {
+        index = std::ranges::find(buffers_, element_size, &Contents::element_size) - buffers_.begin();
+        Contents& contents =
+            index < buffers_.size() ? buffers_[index] : buffers_.emplace_back(Contents{element_size});
+        // Elements of one size stay in step where they are coded, and need no more than glTF's alignment
+        // there.
+        const size_t step = std::lcm(element_size, 4);
+        const bool is_in_step = step > 0 && step <= sizeof(zeros) && settings.alignment <= view_alignment;
+        contents.pad_to(is_in_step ? step : settings.alignment);
+        offset = contents.size;
         owners_.push_back(given);
-        pieces_.push_back(bytes);
-        size_ += bytes.size();
-        pad_to(view_alignment);
+        contents.pieces.push_back(bytes);
+        contents.size += bytes.size();
+        contents.pad_to(is_in_step ? step : view_alignment);
     }
-    return {entry->second, bytes.size(), settings};
+    return {index, offset, bytes.size(), settings};
 }
 
-void BufferWriter::keep(const Buffer& bytes, const json::object& description) {
-    views_.push_back(place(bytes, {}));
+void BufferWriter::keep(const Buffer& bytes, const json::object& description, size_t element_size) {
+    views_.push_back(place(bytes, {.element_size = element_size}));
     views_.back().description = &description;
 }
 
@@ -42,7 +57,8 @@ void BufferWriter::skip() {
 
 size_t BufferWriter::add(const Buffer& bytes, const ViewSettings& settings) {
     const View view = place(bytes, settings);
-    const auto [entry, is_new] = added_views_.try_emplace({view.offset, settings.target, settings.stride});
+    const auto [entry, is_new] =
+        added_views_.try_emplace({view.buffer, view.offset, settings.target, settings.stride});
     if (is_new) {
         if (free_views_.empty()) {
             skip();
@@ -52,6 +68,47 @@ size_t BufferWriter::add(const Buffer& bytes, const ViewSettings& settings) {
         views_[entry->second] = view;
     }
     return entry->second;
+}
+
+bool BufferWriter::finish() {
+    std::vector<Buffer> coded(buffers_.size() - 1);
+    parallel_each(coded.size(), [&](size_t i) {
+        coded[i] = encode_bytes(*codec_, buffers_[i + 1].pieces, buffers_[i + 1].element_size);
+    });
+    for (size_t i = 0; i < coded.size(); ++i) {
+        buffers_[i + 1].coding = add_coded(coded[i]);
+    }
+    return !coded.empty();
+}
+
+std::string BufferWriter::add_coded(const Buffer& coded) {
+    const View view = place(coded, {.element_size = already_coded});
+    JsonText out;
+    out.key("codec").string(codec_->id).key("byteOffset").integer(view.offset);
+    return out.key("byteLength").integer(coded.size()).text();
+}
+
+void BufferWriter::write_buffers(JsonText& out, std::string_view uri) const {
+    if (size() == 0) {
+        return;
+    }
+    out.key("buffers").open('[');
+    for (const Contents& contents : buffers_) {
+        out.open('{').key("byteLength").integer(contents.size);
+        if (!contents.coding.empty()) {
+            out.key("extensions")
+                .open('{')
+                .key(codec_extension)
+                .open('{')
+                .raw(contents.coding)
+                .close('}')
+                .close('}');
+        } else if (!uri.empty()) {
+            out.key("uri").string(uri);
+        }
+        out.close('}');
+    }
+    out.close(']');
 }
 
 void BufferWriter::write_views(JsonText& out) const {
@@ -64,7 +121,7 @@ void BufferWriter::write_views(JsonText& out) const {
     }
     out.key("bufferViews").open('[');
     for (const View& view : views) {
-        out.open('{').key("buffer").integer(0).key("byteOffset").integer(view.offset);
+        out.open('{').key("buffer").integer(view.buffer).key("byteOffset").integer(view.offset);
         out.key("byteLength").integer(std::max<uint64_t>(view.length, 1));
         if (view.settings.stride) {
             out.key("byteStride").integer(view.settings.stride);

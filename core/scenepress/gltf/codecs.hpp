@@ -17,9 +17,19 @@ struct Codec {
     std::string id;
     /// Gives a buffer for each stream and side stream, which is null if it was left alone. Empty if the codec
     /// only reads.
-    std::function<std::vector<Buffer>(const Primitive&)> encode;
+    std::function<std::vector<Buffer>(const Primitive&, const std::string& settings)> encode;
+    /// A codec that is complete has one of these two.
     std::function<void(const Primitive&, std::span<const sp_coded_stream>)> decode;
+    std::function<std::vector<Buffer>(std::span<sp_rebuilt_stream>, uint64_t part)> rebuild;
+    /// These may be empty.
+    std::function<Buffer(std::span<const std::byte>, size_t stride)> encode_bytes;
+    std::function<void(const sp_coded_stream&)> decode_bytes;
 };
+
+/// For `located`.
+inline auto place_of(const Codec& codec) {
+    return [&] { return "the codec `" + codec.id + "`"; };
+}
 
 /// See sp_extension. Any function may be empty.
 struct Extension {

@@ -25,10 +25,12 @@ Scene read_gltf(InputFiles& files, const TypesAndCodecs& types, const NoteSink& 
 /// The same, but a file that needs a codec is an Error that names it.
 Scene read_gltf(InputFiles& files, const TypeRegistry& types, const NoteSink& note = {});
 
-/// At most one may be set.
+/// At most one of the dialect and the codec may be set.
 struct WriteOptions {
     const gltf::Dialect* dialect = nullptr; ///< in place of SCENEPRESS_geometry
     const gltf::Codec* codec = nullptr;     ///< for the streams of that; it must be able to encode
+    std::string settings;                   ///< the codec's
+    bool codes_document = true;             ///< whether a codec that can also codes the JSON of a .glb file
 };
 
 /// Writes a .gltf or .glb file, by the path's extension. Plain primitives become ordinary glTF. Returns

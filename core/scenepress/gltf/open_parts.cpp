@@ -14,7 +14,6 @@ namespace {
 PartSource open_uncoded(const Source& source, const json::object& extension, const TypeRegistry& types) {
     Primitive whole(types);
     read_streams(source, extension, whole);
-    decode_streams(source, extension, whole);
     validate_form(whole);
     check_sliceable(whole);
     if (!whole.get(SP_HIERARCHY).is_side()) {

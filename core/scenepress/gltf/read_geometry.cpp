@@ -222,7 +222,6 @@ Primitive GeometryReader::read_one(const json::object& description, const TypeRe
     Primitive primitive(types, static_cast<uint32_t>(std::min<uint64_t>(mode, SP_TRIANGLES)));
     if (description.contains(geometry_extension)) {
         read_streams(source_, object_at(description, geometry_extension), primitive);
-        decode_streams(source_, object_at(description, geometry_extension), primitive);
         return primitive;
     }
     if (const uint32_t found = read_plain(description, static_cast<uint32_t>(mode), primitive);

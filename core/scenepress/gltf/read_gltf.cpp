@@ -1,4 +1,5 @@
 #include "scenepress/gltf/check_document.hpp"
+#include "scenepress/gltf/coded_bytes.hpp"
 #include "scenepress/gltf/glb.hpp"
 #include "scenepress/gltf/gltf.hpp"
 #include "scenepress/gltf/other_data.hpp"
@@ -17,7 +18,7 @@ Scene read_file(InputFiles& files, const TypeRegistry& types, const Codecs* code
     return located([&] { return to_text(files.path()); },
                    [&] {
                        const Container container = split_container(file);
-                       json::value root = parse_json(container.json.text());
+                       json::value root = read_document(container, codecs);
                        check_document(root);
                        const StorageExtensions storage(root, codecs);
                        storage.accept(root.get_object());

@@ -1,5 +1,6 @@
 #include "scenepress/gltf/source.hpp"
 
+#include "scenepress/gltf/coded_bytes.hpp"
 #include "scenepress/gltf/elements.hpp"
 #include "scenepress/gltf/json_text.hpp"
 #include "scenepress/gltf/uri.hpp"
@@ -13,8 +14,6 @@
 namespace scenepress::gltf {
 namespace {
 
-constexpr uint64_t free_expansion = uint64_t{256} << 20;
-constexpr uint64_t max_expansion_ratio = 2048;
 constexpr uint64_t max_stride = 256;
 
 json::array take_array(json::object& root, std::string_view key) {
@@ -87,8 +86,9 @@ Source::Source(json::object& root, const Buffer& glb_binary, InputFiles& files, 
     : storage_(std::move(storage)), views_(take_array(root, "bufferViews")),
       accessors_(take_array(root, "accessors")), view_bytes_(views_.size()), loaded_(accessors_.size()),
       limit_(free_expansion) {
+    const json::array described = take_array(root, "buffers");
     std::vector<Buffer> buffers;
-    for (const json::value& buffer : take_array(root, "buffers")) {
+    for (const json::value& buffer : described) {
         buffers.push_back(located(place("buffer", buffers.size()), [&] {
             return open_buffer(buffer.get_object(), buffers.empty() ? glb_binary : Buffer(), files, storage_);
         }));
@@ -98,6 +98,15 @@ Source::Source(json::object& root, const Buffer& glb_binary, InputFiles& files, 
         const uintmax_t size = std::filesystem::file_size(file, gone);
         limit_ += gone ? 0 : size * max_expansion_ratio;
     }
+    parallel_each(buffers.size(), [&](size_t i) {
+        const json::object& buffer = described[i].get_object();
+        if (const json::object* coding = i > 0 ? find_extension(buffer, codec_extension) : nullptr) {
+            buffers[i] = located(place("buffer", i), [&] {
+                charge(integer_at(buffer, "byteLength"));
+                return decode_bytes(storage_, *coding, buffers.front(), integer_at(buffer, "byteLength"));
+            });
+        }
+    });
     find_twins();
     parallel_for(views_.size(), views_.size() / 256 + 1, [&](size_t begin, size_t end) {
         for (size_t i = begin; i < end; ++i) {

@@ -8,6 +8,10 @@
 
 namespace scenepress::gltf {
 
+/// A file may call for this many bytes, and this many more for each of its own.
+constexpr uint64_t free_expansion = uint64_t{256} << 20;
+constexpr uint64_t max_expansion_ratio = 2048;
+
 /// The buffer views and accessors of a file that is being read. Safe from any thread.
 class Source {
 public:

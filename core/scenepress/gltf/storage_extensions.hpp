@@ -6,7 +6,7 @@
 namespace scenepress::gltf {
 
 constexpr std::string_view geometry_extension = "SCENEPRESS_geometry";
-constexpr std::string_view codec_extension = "SCENEPRESS_codec";
+constexpr std::string_view codec_extension = SP_CODEC_EXTENSION;
 constexpr std::string_view quantization_extension = "KHR_mesh_quantization";
 
 /// Those of one file: the three above, and the ones that it uses and `codecs` provides.

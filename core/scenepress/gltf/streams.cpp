@@ -35,7 +35,7 @@ sp_domain read_domain(const json::object& stream) {
 
 Buffer read_bytes(const Source& source, const json::object& stream, bool is_packed) {
     if (stream.contains(decoded_size_key)) {
-        return reserve_decoded(source, stream);
+        return {};
     }
     if (stream.contains("bufferView")) {
         const Buffer& bytes = source.view(integer_at(stream, "bufferView"));
@@ -68,17 +68,19 @@ double read_bound(const json::object& object, std::string_view key) {
     return bound;
 }
 
-void read_streams(const Source& source, const json::object& extension, Primitive& primitive) {
+std::vector<Stream> list_streams(const Source& source, const json::object& extension) {
     const json::array& entries = array_at(extension, "streams");
     const bool has_packed = std::ranges::any_of(entries, [](const json::value& entry) {
         return text_at(to_object(entry, "streams"), "name") == SP_PACKED;
     });
+    std::vector<Stream> streams;
+    std::set<std::string_view> names;
     for (const json::value& value : entries) {
         const json::object& entry = value.get_object();
         Stream stream{std::string(text_at(entry, "name"))};
         located([&] { return "stream \"" + stream.name + '"'; },
                 [&] {
-                    if (primitive.find(stream.name)) {
+                    if (!names.insert(text_at(entry, "name")).second) {
                         throw Error("is listed twice");
                     }
                     stream.type = text_at(entry, "type");
@@ -86,15 +88,16 @@ void read_streams(const Source& source, const json::object& extension, Primitive
                     stream.count = integer_at(entry, "count");
                     stream.domain = read_domain(entry);
                     stream.buffer = read_bytes(source, entry, has_packed && stream.is_attribute());
-                    if (stream.is_side()) { // nodes rely on what `validate` finds in these
+                    if (stream.is_side() && stream.buffer) { // nodes rely on what `validate` finds in these
                         source.charge(stream.buffer.size());
                         stream.buffer = source.steady(stream.buffer);
                     }
                     stream.packed_bytes = integer_at(entry, "packedBytes", 0);
                     stream.bound = read_bound(entry, "bound");
                 });
-        add_stream(primitive, std::move(stream));
+        streams.push_back(std::move(stream));
     }
+    return streams;
 }
 
 std::vector<Stream> streams_to_write(const Primitive& primitive) {

@@ -15,7 +15,8 @@ void add_stream(Primitive& primitive, Stream stream);
 /// 0 if absent.
 double read_bound(const json::object& object, std::string_view key);
 
-void read_streams(const Source& source, const json::object& extension, Primitive& primitive);
+/// In the order of the file. Those that are coded have no buffers.
+std::vector<Stream> list_streams(const Source& source, const json::object& extension);
 
 /// Where a stream's bytes are: in a view, in a sparse accessor, or nowhere if it has none of its own.
 struct StreamPlace {

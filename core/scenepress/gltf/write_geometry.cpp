@@ -109,7 +109,7 @@ NamedAccessors GeometryWriter::prepare(Described& described, bool may_code) cons
     }
     if (options_.codec && may_code) {
         auto written = std::make_shared<const Primitive>(as_written(*described.primitive));
-        described.coded = encode_streams(*options_.codec, *written);
+        described.coded = encode_streams(*options_.codec, options_.settings, *written);
         if (!described.coded.empty()) {
             described.primitive = std::move(written);
         }
@@ -190,7 +190,11 @@ void GeometryWriter::write_streams(JsonText& out, BufferWriter& buffer, const De
         if (const Buffer& bytes = place.is_coded ? described.coded[i] : stream.buffer;
             !place.accessor && bytes.size()) {
             const bool is_uploaded_clusters = stream.name == SP_CLUSTERS && !place.is_coded;
-            place.view = buffer.add(bytes, {is_uploaded_clusters ? cluster_alignment : view_alignment});
+            const bool has_elements = stream.name != SP_CLUSTERS && stream.name != SP_PACKED;
+            const size_t element_size = has_elements ? described.primitive->layout(stream).stride : 1;
+            place.view =
+                buffer.add(bytes, {.alignment = is_uploaded_clusters ? cluster_alignment : view_alignment,
+                                   .element_size = place.is_coded ? already_coded : element_size});
         }
         write_stream(out, stream, place);
     }

@@ -1,4 +1,6 @@
-#include "scenepress/gltf/codecs.hpp"
+#include "scenepress/gltf/coded_bytes.hpp"
+#include "scenepress/gltf/coded_streams.hpp"
+#include "scenepress/gltf/elements.hpp"
 #include "scenepress/gltf/extensions.hpp"
 #include "scenepress/gltf/glb.hpp"
 #include "scenepress/gltf/media_types.hpp"
@@ -50,6 +52,23 @@ std::vector<bool> image_views(const Scene& scene) {
     return views;
 }
 
+/// The size of the elements of each of the document's views, as its accessors tell.
+std::vector<size_t> element_sizes(const Scene& scene) {
+    const Document& document = *scene.document;
+    std::vector<size_t> sizes(scene.views.size(), 1);
+    for (const json::value& value : document.list("accessors")) {
+        const json::object& accessor = to_object(value, "accessors");
+        if (const uint64_t view = integer_at(accessor, "bufferView", sizes.size()); view < sizes.size()) {
+            sizes[view] = integer_at(to_object(document.list("bufferViews")[view], "bufferViews"),
+                                     "byteStride", stored_size(accessor_format(accessor)));
+        }
+    }
+    for (const json::value& image : document.list("images")) {
+        sizes[view_of(scene, image)] = already_coded;
+    }
+    return sizes;
+}
+
 void write_asset(JsonText& out, const json::object& asset) {
     out.key("asset").open('{').key("version").string("2.0").members(asset, {"version"});
     if (!asset.contains("generator")) {
@@ -75,21 +94,37 @@ void write_extension_list(JsonText& out, const Document& document, std::string_v
 JsonText write_head(const Scene& scene, const WriteOptions& options, const std::vector<bool>& left_out,
                     BufferWriter& buffer) {
     const Document& document = *scene.document;
+    const std::vector<size_t> sizes =
+        options.codec ? element_sizes(scene) : std::vector<size_t>(scene.views.size());
     for (size_t i = 0; i < scene.views.size(); ++i) {
         if (left_out[i]) {
             buffer.skip();
         } else {
-            buffer.keep(scene.views[i], to_object(document.list("bufferViews")[i], "bufferViews"));
+            buffer.keep(scene.views[i], to_object(document.list("bufferViews")[i], "bufferViews"), sizes[i]);
         }
     }
     const GeometryWriter geometry(scene, options);
+    JsonText meshes;
+    geometry.write(meshes, buffer);
+    std::set<std::string_view> extensions = geometry.extensions();
+    if (buffer.finish()) {
+        extensions.insert(codec_extension);
+    }
     JsonText out;
     write_asset(out.open('{'), object_at(document.json(), "asset"));
-    write_extension_list(out, document, "extensionsUsed", geometry.extensions());
-    write_extension_list(out, document, "extensionsRequired", geometry.extensions());
-    geometry.write(out, buffer);
+    write_extension_list(out, document, "extensionsUsed", extensions);
+    write_extension_list(out, document, "extensionsRequired", extensions);
+    if (!meshes.text().empty()) {
+        out.raw(meshes.text());
+    }
     buffer.write_views(out);
     return out;
+}
+
+/// A node's choice of codec is not written.
+bool chooses_codec(const json::key_value_pair& member) {
+    return member.key() == "extensions" && member.value().is_object() &&
+           member.value().get_object().contains(codec_extension);
 }
 
 /// A member that is written as the document has it, or a run of its items if it is a list.
@@ -104,6 +139,10 @@ struct KeptPart {
         JsonText out;
         if (first_item == 0) {
             out.key(member->key());
+        }
+        if (chooses_codec(*member)) {
+            return "," +
+                   out.open('{').members(member->value().get_object(), {codec_extension}).close('}').text();
         }
         const json::array* list = member->value().if_array();
         if (!list) {
@@ -126,7 +165,8 @@ std::vector<KeptPart> kept_parts(const Document& document) {
                                               "images", "buffers"};
     std::vector<KeptPart> parts;
     for (const auto& member : document.json()) {
-        if (std::ranges::count(rewritten, std::string_view(member.key())) == 0) {
+        const bool only_chooses_codec = chooses_codec(member) && member.value().get_object().size() == 1;
+        if (std::ranges::count(rewritten, std::string_view(member.key())) == 0 && !only_chooses_codec) {
             // glTF has no empty lists, but extras may be anything.
             const size_t items = member.value().is_array() ? member.value().get_array().size() : 1;
             for (size_t first = 0; first < items || (first == 0 && member.key() == "extras");
@@ -167,7 +207,8 @@ private:
 };
 
 /// The rest of the JSON. `uris` has the images' and then the buffer's, or nothing for a .glb file.
-std::string write_tail(const Document& document, uint64_t buffer_size, std::span<const std::string> uris) {
+std::string write_tail(const Document& document, const BufferWriter& buffer,
+                       std::span<const std::string> uris) {
     JsonText out;
     if (const json::array& images = document.list("images"); !images.empty()) {
         out.key("images").open('[');
@@ -184,24 +225,44 @@ std::string write_tail(const Document& document, uint64_t buffer_size, std::span
         }
         out.close(']');
     }
-    if (buffer_size) {
-        out.key("buffers").open('[').open('{').key("byteLength").integer(buffer_size);
-        if (!uris.empty()) {
-            out.key("uri").string(uris.back());
-        }
-        out.close('}').close(']');
-    }
+    buffer.write_buffers(out, uris.empty() ? "" : uris.back());
     return out.text().empty() ? "}" : "," + out.text() + "}";
+}
+
+/// Codes a .glb file's JSON into its buffer, and returns the JSON that leads there. Empty if that saves
+/// nothing, or a reader would refuse it.
+std::string code_document(const Pieces& text, const Codec& codec, BufferWriter& buffer) {
+    constexpr size_t longest_outline = 320;
+    const Buffer coded = encode_bytes(codec, text, 1);
+    if (coded.size() + codec.id.size() + longest_outline > total_size(text) ||
+        total_size(text) > max_document_size(buffer.size() + coded.size())) {
+        return {};
+    }
+    JsonText out;
+    out.open('{').key("asset").open('{').key("version").string("2.0").close('}');
+    for (const std::string_view list : {"extensionsUsed", "extensionsRequired"}) {
+        out.key(list).open('[').string(codec_extension).close(']');
+    }
+    out.key("extensions").open('{').key(codec_extension).open('{').raw(buffer.add_coded(coded));
+    out.key(decoded_size_key).integer(total_size(text)).close('}').close('}');
+    out.key("buffers").open('[').open('{').key("byteLength").integer(buffer.size());
+    return out.close('}').close(']').close('}').text();
 }
 
 uint64_t write_binary(const Scene& scene, const fs::path& path, OutputFiles& files,
                       const WriteOptions& options) {
-    BufferWriter buffer;
+    BufferWriter buffer(options.codec);
     const auto name = [&] { return to_text(path); };
     const Body body =
         located(name, [&] { return Body(scene, options, std::vector<bool>(scene.views.size()), buffer); });
-    const std::string tail = write_tail(*scene.document, buffer.size(), {});
+    const std::string tail = write_tail(*scene.document, buffer, {});
     Pieces pieces = body.with(tail);
+    const bool codes_document = options.codec && options.codec->encode_bytes && options.codes_document;
+    const std::string outline =
+        codes_document ? located(name, [&] { return code_document(pieces, *options.codec, buffer); }) : "";
+    if (!outline.empty()) {
+        pieces = {bytes_of(outline)};
+    }
     const GlbFrame frame = located(name, [&] { return frame_glb(total_size(pieces), buffer.size()); });
     pieces.insert(pieces.begin(), bytes_of(frame.head));
     pieces.push_back(bytes_of(frame.middle));
@@ -242,7 +303,7 @@ std::vector<SideFile> write_side_files(const Scene& scene, const fs::path& stem,
 
 uint64_t write_text(const Scene& scene, const fs::path& path, OutputFiles& files,
                     const WriteOptions& options) {
-    BufferWriter buffer;
+    BufferWriter buffer(options.codec);
     const Body body = located([&] { return to_text(path); },
                               [&] { return Body(scene, options, image_views(scene), buffer); });
     const std::vector<SideFile> side_files =
@@ -253,7 +314,7 @@ uint64_t write_text(const Scene& scene, const fs::path& path, OutputFiles& files
         for (const SideFile& file : side_files) {
             uris.push_back(to_uri(file.*name));
         }
-        return write_tail(*scene.document, buffer.size(), uris) + "\n";
+        return write_tail(*scene.document, buffer, uris) + "\n";
     };
     const std::string tail = tail_naming(&SideFile::target);
     const std::string bridge_tail = tail_naming(&SideFile::temporary);

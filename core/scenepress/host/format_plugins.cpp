@@ -23,6 +23,15 @@ void enter(Table& table, const sp_registrar& registrar, const char* kind, const 
 
 void FormatPlugins::add(const sp_registrar& registrar, gltf::Codec codec) const {
     const std::string id = codec.id;
+    if (!codec.decode && !codec.rebuild) {
+        const auto earlier = codecs_.find(id);
+        if (earlier == codecs_.end() || earlier->second.value.encode) {
+            throw Error("a codec needs an id and a decode function");
+        }
+        earlier->second.value.encode = std::move(codec.encode);
+        earlier->second.value.encode_bytes = std::move(codec.encode_bytes);
+        return;
+    }
     enter(codecs_, registrar, "the codec", id, std::move(codec));
 }
 

@@ -1,6 +1,7 @@
 #include "scenepress/host/scene_files.hpp"
 
 #include "scenepress/gltf/gltf.hpp"
+#include "scenepress/gltf/json.hpp"
 #include "scenepress/host/format_plugins.hpp"
 #include "scenepress/host/handles.hpp"
 #include "scenepress/io/utf8.hpp"
@@ -108,8 +109,16 @@ Scene read_scene(NodeCall& call, const std::filesystem::path& path, const std::f
 
 void write_scene(NodeCall& call, const Scene& scene, const std::filesystem::path& path, const char* dialect,
                  const char* codec) {
-    const WriteOptions options = find_options(call.registry().formats(), dialect ? dialect : SP_OWN_DIALECT,
-                                              codec ? codec : SP_NO_CODEC);
+    const gltf::json::object* chosen = gltf::find_extension(scene.document->json(), SP_CODEC_EXTENSION);
+    std::string id = codec ? codec : SP_NO_CODEC;
+    if (chosen && id == SP_NO_CODEC && is_gltf(path)) {
+        id = gltf::text_at(*chosen, "codec");
+    }
+    WriteOptions options = find_options(call.registry().formats(), dialect ? dialect : SP_OWN_DIALECT, id);
+    if (chosen && id == gltf::text_at(*chosen, "codec")) {
+        options.settings = gltf::text_at(*chosen, "settings");
+        options.codes_document = !chosen->contains("document") || gltf::flag_at(*chosen, "document");
+    }
     if (is_gltf(path)) {
         call.scene_written(write_gltf(options.dialect ? with_finest_levels(call, scene, options) : scene,
                                       path, call.outputs(), options));

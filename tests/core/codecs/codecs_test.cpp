@@ -199,7 +199,8 @@ TEST_F(Codecs, WhatCannotBeWrittenIsRefusedByName) {
         return error_of([&] { run(nodes, output, parameters); });
     };
     EXPECT_HOLDS(error("", "a.glb", "codec: test.read-only/1"),
-                 "`codec` must be one of `none`, `example.delta/1`, `test.greedy/1`, `test.sibling/1`, not "
+                 "`codec` must be one of `none`, `example.delta/1`, `scenepress.supercompress/1`, "
+                 "`test.greedy/1`, `test.sibling/1`, not "
                  "test.read-only/1");
     EXPECT_HOLDS(error("", "a.gltf", "dialect: gtc"),
                  "`dialect` must be one of `scenepress`, `careless`, `gct`, not gtc");

@@ -1,5 +1,5 @@
-// Fits planes to one field of a cluster's vertices, by least squares. It needs Highway's headers. Its vectors always
-// have four lanes, so the result is the same on any processor.
+// Fits planes to one field of a cluster's vertices, by least squares. It needs Highway's headers. Its vectors
+// always have four lanes, so the result is the same on any processor.
 #pragma once
 
 #include "rows_writer.hpp"
@@ -43,7 +43,7 @@ public:
 
     uint32_t vertex_count;
     uint32_t count = 0;
-    float reach = 1;                  ///< about the longest side of a group's box
+    float reach = 1; ///< about the longest side of a group's box
     std::array<Column<int32_t>, 3> grid;
     std::array<Column<float>, 3> places; ///< each vertex's grid, less that of its group's first
 
@@ -76,7 +76,8 @@ private:
         const glm::dvec3 mean = sum * (1.0 / (group.end - group.begin));
         const glm::dvec3 p = total(products) - sum * glm::dvec3(mean.y, mean.z, mean.x);
         glm::dvec3 s = total(squares) - sum * mean;
-        // Damping keeps the slope across a flat group small, where rounding noise would make it steep and costly.
+        // Damping keeps the slope across a flat group small, where rounding noise would make it steep and
+        // costly.
         s += (s.x + s.y + s.z) * 2e-5 + 1;
         const glm::dvec3 own(s.y * s.z - p.y * p.y, s.x * s.z - p.z * p.z, s.x * s.y - p.x * p.x);
         const glm::dvec3 mixed(p.y * p.z - p.x * s.z, p.z * p.x - p.y * s.x, p.x * p.y - p.z * s.y);
@@ -124,6 +125,11 @@ public:
         if (level.residue_width < 2 || level.bits(groups_) <= fewest_slope_bits * groups_.count) {
             return false;
         }
+        fit_slopes(fit);
+        return fit.bits(groups_) < level.bits(groups_);
+    }
+
+    void fit_slopes(Fit& fit) const {
         choose_slopes(fit);
         measure(fit, [&](uint32_t g, uint32_t v) {
             const auto term = [&](int axis) {
@@ -131,7 +137,6 @@ public:
             };
             return load(v) - hn::ShiftRightSame(term(0) + term(1) + term(2), static_cast<int>(fit.shift));
         });
-        return fit.bits(groups_) < level.bits(groups_);
     }
 
 private:
@@ -183,7 +188,8 @@ private:
                 moments[axis] += offsets[i] * place(axis, v);
             }
         }
-        const glm::vec3 moment(hn::ReduceSum(df, moments[0]), hn::ReduceSum(df, moments[1]), hn::ReduceSum(df, moments[2]));
+        const glm::vec3 moment(hn::ReduceSum(df, moments[0]), hn::ReduceSum(df, moments[1]),
+                               hn::ReduceSum(df, moments[2]));
         const glm::vec3 slope = group.inverse * (moment - group.mean * hn::ReduceSum(df, sum));
         Floats low = hn::Zero(df);
         Floats high = hn::Zero(df);
@@ -212,11 +218,13 @@ private:
         // Rounding the slopes should add little to what the exact ones leave.
         const auto exponent = [](float value) { return (std::bit_cast<int32_t>(value) >> 23) - 127; };
         const int wanted = exponent(3 * groups_.reach / hn::ReduceMax(df, spread));
-        fit.shift = std::clamp(std::min(wanted, widest_exponent - exponent(hn::ReduceMax(df, steepest))), 0, 15);
+        fit.shift =
+            std::clamp(std::min(wanted, widest_exponent - exponent(hn::ReduceMax(df, steepest))), 0, 15);
         Ints magnitudes = hn::Zero(di);
         for (uint32_t g = 0; g < groups_.count; ++g) {
             const Floats scaled = exact[g] * hn::Set(df, static_cast<float>(1 << fit.shift));
-            const Ints slope = hn::NearestInt(hn::Clamp(scaled, hn::Set(df, -steepest_slope), hn::Set(df, steepest_slope)));
+            const Ints slope =
+                hn::NearestInt(hn::Clamp(scaled, hn::Set(df, -steepest_slope), hn::Set(df, steepest_slope)));
             magnitudes = hn::Max(magnitudes, hn::Xor(slope, hn::BroadcastSignBit(slope)));
             fit.slopes[g] = {hn::GetLane(slope), hn::ExtractLane(slope, 1), hn::ExtractLane(slope, 2)};
         }

@@ -42,7 +42,7 @@ inline void read_values(const SpTable& table, const rows::List& list, uint64_t l
 
 /// Reads the attribute at `cursor` as sp_storage_type.read does, and returns what is wrong with it or null.
 inline const char* read_table(sp_bytes bytes, const sp_cluster& cluster, const sp_layout& layout,
-                              uint32_t& cursor, uint32_t (*fields)[4]) {
+                              uint32_t& cursor, uint32_t (*fields)[4], glsl::SpTable* found = nullptr) {
     using namespace reading;
     const char* const too_long = "its packed attributes run past the end of their stream";
     const uint32_t count = cluster.header.vertex_count;
@@ -85,6 +85,9 @@ inline const char* read_table(sp_bytes bytes, const sp_cluster& cluster, const s
         return too_long;
     }
     cursor = static_cast<uint32_t>(table_end);
+    if (found) {
+        *found = table;
+    }
     if (fields) {
         read_values(table, list, later_starts, widths, cluster, fields);
     }

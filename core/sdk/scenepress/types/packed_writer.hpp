@@ -71,6 +71,34 @@ public:
         return out_.size() - start;
     }
 
+    /// Appends it in the form that `hint_for` found in an earlier record, which saves the search. Any hint
+    /// keeps the values, but one that is not from this writer may take four times the room.
+    void add_as(const Fields& fields, uint32_t hint) {
+        const bool by_island = islands_ && (hint & glsl::sp_packed2_by_island) != 0;
+        const bool has_repeats = (hint & glsl::sp_packed2_has_repeats) != 0;
+        const Groups& groups = by_island ? *islands_ : whole_;
+        std::array<Fit, SP_MAX_FIELDS> fits;
+        Fit sloped;
+        for (uint32_t f = 0; f < fields.count; ++f) {
+            const Fitter fitter(groups, fields.values[f], fields.widths[static_cast<int>(f)]);
+            (hint >> (2 + f) & 1) != 0 ? fitter.fit_slopes(fits[f]) : fitter.fit_level(fits[f]);
+            if (f >= 2 && !has_repeats && fitter.fit_sloped(fits[f], sloped)) {
+                fits[f] = sloped;
+            }
+        }
+        const Fits chosen{fits.data(), &fits[1], &fits[2], &fits[3]};
+        rows::Rows residues = rows_of(chosen, fields.count);
+        const uint32_t flags =
+            (by_island ? glsl::sp_packed2_by_island : 0) |
+            (has_repeats && residues.find_repeats(UINT32_MAX) ? glsl::sp_packed2_has_repeats : 0);
+        write(flags, groups.count, chosen, fields, residues);
+    }
+
+    /// Four bits: the table's flags, and which of its first two fields have slopes.
+    static uint32_t hint_for(const glsl::SpTable& table) {
+        return table.flags | (table.slope_widths.x != 0 ? 4 : 0) | (table.slope_widths.y != 0 ? 8 : 0);
+    }
+
 private:
     using Fits = std::array<const Fit*, SP_MAX_FIELDS>;
 

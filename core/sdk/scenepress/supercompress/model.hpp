@@ -1,0 +1,72 @@
+// Codes a whole unit.
+#pragma once
+
+#include "attributes.hpp"
+#include "positions.hpp"
+#include "topology.hpp"
+
+namespace sp::supercompress {
+
+/// How one attribute of a unit is predicted.
+struct Method {
+    enum Kind : uint32_t { numbers, copy, normals, tangents };
+
+    uint32_t kind = numbers;
+    uint32_t first = 0;  ///< the attribute that is copied; the normals' Weighting; or the tangents' normals
+    uint32_t second = 0; ///< the tangents' UVs
+};
+
+/// Tangents come last, since they are predicted from the others.
+inline std::vector<uint32_t> coding_order(std::span<const Attribute> attributes) {
+    std::vector<uint32_t> order;
+    for (const bool is_late : {false, true}) {
+        for (uint32_t i = 0; i < attributes.size(); ++i) {
+            if ((attributes[i].meaning == Meaning::tangent) == is_late) {
+                order.push_back(i);
+            }
+        }
+    }
+    return order;
+}
+
+/// An encoder has `choose_method(index)`. The decoder's unit must have its counts.
+template <class Coder>
+void code_unit(Coder& coder, std::span<const Attribute> attributes, Unit& unit) {
+    TopologyCoder(coder, unit).run();
+    PositionCoder(coder, unit).run();
+
+    std::vector<Neighbours> neighbours;
+    find_neighbours(unit, neighbours);
+    std::vector<bool> is_done(attributes.size());
+    Distribution numbers = first_lengths[1];
+    for (const uint32_t i : coding_order(attributes)) {
+        Method method;
+        if constexpr (Coder::is_encoder) {
+            method = coder.choose_method(i);
+        }
+        for (uint32_t* number : {&method.kind, &method.first, &method.second}) {
+            *number = code_unsigned(coder, numbers, *number);
+        }
+        const auto done = [&](uint32_t other) { return other < is_done.size() && is_done[other]; };
+        const Attribute& attribute = attributes[i];
+        Words* values = unit.values[i].data();
+        if (method.kind == Method::numbers) {
+            code_values(coder, NumberGuesser(unit, attribute), attribute, neighbours, values);
+        } else if (method.kind == Method::copy && done(method.first) &&
+                   attributes[method.first] == attribute) {
+            unit.values[i] = unit.values[method.first];
+        } else if (method.kind == Method::normals && NormalFields::fits(attribute) &&
+                   method.first < weightings) {
+            code_values(coder, guess_normals(unit, attribute, method.first), attribute, neighbours, values);
+        } else {
+            require(method.kind == Method::tangents && TangentFields::fits(attribute) && done(method.first) &&
+                        NormalFields::fits(attributes[method.first]) && done(method.second),
+                    "an attribute has an unknown kind of prediction");
+            code_values(coder, guess_tangents(unit, attributes, i, method.first, method.second), attribute,
+                        neighbours, values);
+        }
+        is_done[i] = true;
+    }
+}
+
+} // namespace sp::supercompress

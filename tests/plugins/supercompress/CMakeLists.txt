@@ -1,0 +1,2 @@
+scenepress_add_tests(supercompress)
+add_dependencies(supercompress-tests plugins)
