@@ -1,6 +1,5 @@
 // Parts that come from a file into a pool, and leave it.
 #include "caves.hpp"
-#include "scenepress/gltf/gltf.hpp"
 #include "scenepress/scene/levels.hpp"
 
 #include <atomic>
@@ -13,20 +12,19 @@ using namespace runtime;
 namespace fs = std::filesystem;
 
 const std::string compact_node = ", {use: compact}";
+const std::string coded_nodes = ", {use: compact}, {use: supercompress}";
 const std::string dgf_nodes = ", {use: dgf}, {use: attribute-pack}";
 
 class Streaming : public CaveTest {
 protected:
-    fs::path save(const Scene& scene) {
-        const fs::path path = dir / "cave.glb";
-        OutputFiles files;
-        write_gltf(scene, path, files);
-        files.commit();
+    fs::path save(const std::string& nodes, const Scene& scene) {
+        fs::path path = dir / "cave.glb";
+        run_yaml("nodes: [" + nodes + ", {use: export, with: {path: '" + path.string() + "'}}]", scene);
         return path;
     }
 
     fs::path cave_file(const std::string& encoders = compact_node, uint32_t seed = 1) {
-        return save(through(deep_levels + encoders, one_cave(32, seed)));
+        return save(deep_levels + encoders, one_cave(32, seed));
     }
 
     static GpuScene stream(const fs::path& file, uint64_t pool_bytes) {
@@ -79,6 +77,7 @@ protected:
 
 TEST_F(Streaming, NoCrackOpensWhilePartsLoadAndLeave) {
     expect_no_cracks(cave_file(compact_node, 1), 0.35);
+    expect_no_cracks(cave_file(coded_nodes, 3), 0.5);
     expect_no_cracks(cave_file(dgf_nodes, 2), 0.6);
 }
 
@@ -87,7 +86,7 @@ TEST_F(Streaming, ASettledPictureIsThatOfTheWholeFile) {
     place(file, cave(32, 4), R"({"doubleSided": true})");
     place(file, cave(12, 5), "{}", R"("translation": [0.4, 0, 0], "scale": [0.1, 0.1, -0.1])");
     file.place(square(0.1, -0.4));
-    const fs::path path = save(through(deep_levels + compact_node, read(file)));
+    const fs::path path = save(deep_levels + compact_node, read(file));
     GpuScene whole(device->gpu(), *shaders, built_registry().types(), path);
     GpuScene streamed = stream(path, 4'000'000);
     EXPECT_EQ(streamed.triangle_count(), whole.triangle_count());
@@ -192,8 +191,8 @@ TEST_F(Streaming, AFileThatIsCutBeforeOrMeanwhileIsAnError) {
 }
 
 TEST_F(Streaming, EachPartAloneDecodesAsItDoesInTheWhole) {
-    for (const std::string& encoders : {compact_node, dgf_nodes}) {
-        const fs::path file = save(through(deep_levels + encoders, one_cave(8, 1)));
+    for (const std::string& encoders : {compact_node, dgf_nodes, coded_nodes}) {
+        const fs::path file = save(deep_levels + encoders, one_cave(8, 1));
         const PartSource source = *open_gltf(file, built_registry().types()).sources.at(0);
         for (const char* name : {"POSITION", "NORMAL"}) {
             std::vector<float> joined;
@@ -207,8 +206,8 @@ TEST_F(Streaming, EachPartAloneDecodesAsItDoesInTheWhole) {
 
 TEST_F(Streaming, NoDamageGetsPastAPartsValidator) {
     std::vector<std::string> good;
-    for (const std::string& encoders : {compact_node, dgf_nodes}) {
-        good.push_back(read_text(save(through(deep_levels + encoders, one_cave(6, 1)))));
+    for (const std::string& encoders : {compact_node, dgf_nodes, coded_nodes}) {
+        good.push_back(read_text(save(deep_levels + encoders, one_cave(6, 1))));
     }
     size_t refused = 0;
     for (int i = 0; i < 600; ++i) {
@@ -232,14 +231,13 @@ TEST_F(Streaming, NoDamageGetsPastAPartsValidator) {
 
 TEST_F(Streaming, WhatCannotBeStreamedSaysWhatToDo) {
     for (const char* encoders : {", {use: meshletize}", ", {use: dgf}", ""}) {
-        EXPECT_ERROR(stream(save(through(deep_levels + encoders, one_cave(6, 1))), 1000),
-                     "encode it with `compact`");
+        EXPECT_ERROR(stream(save(deep_levels + encoders, one_cave(6, 1)), 1000), "encode it with `compact`");
     }
     Gpu older = device->gpu();
     older.mesh_shaders = false;
     EXPECT_ERROR(GpuScene(older, *shaders, built_registry().types(), cave_file(), 1000),
                  "needs mesh shaders");
-    EXPECT_FALSE(stream(save(compressed(one_cave(6, 1))), 1000).streaming());
+    EXPECT_FALSE(stream(save("{use: compact}", one_cave(6, 1)), 1000).streaming());
 }
 
 TEST_F(Streaming, TheProgramWaitsForASettledPicture) {
