@@ -21,5 +21,6 @@ void encoders(const Options& options);
 void culling(const Options& options);
 void process(const Options& options);
 void scaling(const Options& options);
+void compact(const Options& options);
 
 } // namespace scenepress::bench

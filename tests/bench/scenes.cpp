@@ -6,6 +6,8 @@
 #include "support/gltf_file.hpp"
 #include "support/run.hpp"
 
+#include <set>
+
 namespace scenepress::bench {
 namespace {
 
@@ -70,6 +72,18 @@ void write_without_textures(const Scene& scene, const std::filesystem::path& pat
     OutputFiles files;
     write_gltf(bare, path, files);
     files.commit();
+}
+
+double bytes_per_triangle(const Scene& scene) {
+    uint64_t bytes = 0;
+    for (const auto& primitive : scene.primitives) {
+        std::set<const std::byte*> counted;
+        for (const Stream& stream : primitive->streams()) {
+            bytes += counted.insert(stream.buffer.data()).second ? stream.buffer.size() : 0;
+            bytes += primitive->is_plain() ? 0 : sizeof(stream.params);
+        }
+    }
+    return static_cast<double>(bytes) / static_cast<double>(triangle_count(scene));
 }
 
 double block_bytes_per_triangle(const Scene& scene) {

@@ -18,6 +18,9 @@ Scene through(const std::string& nodes, const Scene& scene, std::vector<std::str
 /// Writes a GLB file that has one plain material for each of the scene's, and no textures.
 void write_without_textures(const Scene& scene, const std::filesystem::path& path);
 
+/// Every byte that the GPU needs. A buffer that primitives share counts for each of them.
+double bytes_per_triangle(const Scene& scene);
+
 /// Of DGF blocks alone.
 double block_bytes_per_triangle(const Scene& scene);
 

@@ -2,23 +2,8 @@
 #include "support/files.hpp"
 #include "support/gltf_file.hpp"
 
-#include <set>
-
 namespace scenepress::bench {
 namespace {
-
-/// Every byte that the GPU needs. A buffer that primitives share counts for each of them.
-double bytes_per_triangle(const Scene& scene) {
-    uint64_t bytes = 0;
-    for (const auto& primitive : scene.primitives) {
-        std::set<const std::byte*> counted;
-        for (const Stream& stream : primitive->streams()) {
-            bytes += counted.insert(stream.buffer.data()).second ? stream.buffer.size() : 0;
-            bytes += primitive->is_plain() ? 0 : sizeof(stream.params);
-        }
-    }
-    return static_cast<double>(bytes) / static_cast<double>(triangle_count(scene));
-}
 
 Scene compressed(const Scene& scene, int bits, const std::string& effort = "normal") {
     return through("{use: default.yaml}", scene,
