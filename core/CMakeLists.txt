@@ -19,7 +19,19 @@ function(scenepress_add_layer name)
     add_library(scenepress::${name} ALIAS scenepress_${name})
 endfunction()
 
-scenepress_add_layer(scene scene io)
+# scenepress_embed_shaders(TARGET FILES...) writes "shader_files.inc" for TARGET: a {name, text} pair for each file.
+function(scenepress_embed_shaders target)
+    scenepress_embed(${target} ${ARGN})
+    list(TRANSFORM ARGN REPLACE ".*/(.*)" "{\"\\1\", std::string{\n#include \"\\1.inc\"\n}.c_str()},\n")
+    list(JOIN ARGN "" table)
+    file(CONFIGURE OUTPUT ${target}.embedded/shader_files.inc CONTENT "${table}")
+endfunction()
+
+scenepress_add_layer(scene scene io shaders)
+set(decoder_basis decoder.glsl culling_word.glsl rows.glsl strip.glsl
+    portable/description.glsl portable/gpu_streams.glsl portable/prelude.hlsl portable/vertices.glsl)
+list(TRANSFORM decoder_basis PREPEND "${PROJECT_SOURCE_DIR}/shaders/scenepress/")
+scenepress_embed_shaders(scenepress_scene ${decoder_basis})
 target_include_directories(scenepress_scene PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
 target_link_libraries(scenepress_scene PUBLIC scenepress::sdk Boost::json)
 

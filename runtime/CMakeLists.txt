@@ -1,14 +1,6 @@
 find_package(Boost CONFIG REQUIRED COMPONENTS nowide)
 find_package(Vulkan 1.3 REQUIRED)
 
-# scenepress_embed_shaders(TARGET FILES...) writes "shader_files.inc" for TARGET: a {name, text} pair for each file.
-function(scenepress_embed_shaders target)
-    scenepress_embed(${target} ${ARGN})
-    list(TRANSFORM ARGN REPLACE ".*/(.*)" "{\"\\1\", std::string{\n#include \"\\1.inc\"\n}.c_str()},\n")
-    list(JOIN ARGN "" table)
-    file(CONFIGURE OUTPUT ${target}.embedded/shader_files.inc CONTENT "${table}")
-endfunction()
-
 # The stages that GPU geometry holds. The renderer holds the others.
 set(stages "${PROJECT_SOURCE_DIR}/shaders/scenepress/stages")
 set(gpu_stages boxes.comp choose.comp common.glsl compact.comp cull.comp culling.glsl draw.task expand.glsl

@@ -31,6 +31,7 @@ int check(const Arguments& arguments);
 int nodes(const Arguments& arguments);
 int graph(const Arguments& arguments);
 int schema(const Arguments& arguments);
+int shaders(const Arguments& arguments);
 int new_plugin(const Arguments& arguments);
 
 } // namespace scenepress::cli

@@ -22,6 +22,7 @@ public:
         add_run();
         add_measuring_commands();
         add_describing_commands();
+        add_shaders();
         add("new-plugin", new_plugin, "Write a plugin project that builds against this install")
             .add_option("DIR", arguments_.name, "A new or empty folder, which gives the plugin its name")
             ->required();
@@ -149,6 +150,20 @@ private:
             .add_option("--format", arguments_.format, "dot by default")
             ->check(CLI::IsMember({"dot", "mermaid"}));
         with_plugins(add("schema", schema, "Print the JSON Schema of pipelines, for editors"));
+    }
+
+    void add_shaders() {
+        CLI::App& command =
+            with_settings(add("shaders", shaders, "Write decoders for your own GLSL or HLSL shaders"));
+        command.add_option("SCENES", arguments_.inputs,
+                           "glTF or GLB files, for the accessor types that they have");
+        command
+            .add_option("--pipeline", arguments_.pipeline,
+                        "In place of scenes: for whatever this pipeline writes")
+            ->type_name("PIPELINE");
+        command.add_option("-o,--output", arguments_.output, "A .glsl or .hlsl file")
+            ->type_name("OUT")
+            ->required();
     }
 
     CLI::App app_{"Compresses 3D scenes into a form that mesh shaders draw directly.", "scenepress"};

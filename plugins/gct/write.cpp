@@ -203,7 +203,7 @@ void add_clustered(const sp::PrimitiveView& primitive, const sp::Stream& cluster
 
 void describe(const sp::PrimitiveView& primitive, const sp::Accessors& accessors) {
     if (const auto packed = primitive.find(SP_PACKED)) {
-        refuse(*packed, "the type " + packed->type + "; leave out `attribute-pack`");
+        refuse(*packed, "the type " + packed->type + "; use `dgf`, and leave out `attribute-pack`");
     }
     if (const auto side = primitive.side_streams(); !side.empty()) {
         refuse(side.front(), "side streams");

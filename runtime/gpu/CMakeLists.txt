@@ -10,9 +10,7 @@ add_library(scenepress::gpu ALIAS scenepress_gpu)
 target_include_directories(scenepress_gpu PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
 target_include_directories(scenepress_gpu SYSTEM PRIVATE "${VMA_INCLUDE_DIR}")
 target_link_libraries(scenepress_gpu PUBLIC scenepress::scene Vulkan::Vulkan PRIVATE Boost::nowide)
-set(decoder_basis decoder.glsl culling_word.glsl rows.glsl strip.glsl)
-list(TRANSFORM decoder_basis PREPEND "${PROJECT_SOURCE_DIR}/shaders/scenepress/")
-scenepress_embed_shaders(scenepress_gpu ${gpu_stages} ${decoder_basis})
+scenepress_embed_shaders(scenepress_gpu ${gpu_stages})
 
 cmake_path(GET Vulkan_INCLUDE_DIR PARENT_PATH vulkan_prefix)
 set_source_files_properties(scenepress/runtime/device.cpp PROPERTIES

@@ -1,6 +1,8 @@
 // What every decoder builds on. Decoders are written in the subset that both GLSL and C++ with glm compile.
 // docs/decoders.md defines it, and has the whole contracts of the functions below.
-// GLSL needs GL_EXT_buffer_reference2 and GL_EXT_shader_explicit_arithmetic_types_int64.
+// GLSL reads through buffer addresses, and needs GL_EXT_buffer_reference2 and
+// GL_EXT_shader_explicit_arithmetic_types_int64. With SP_PORTABLE it needs neither, and reads with the engine's
+//     uint sp_load(uint buffer_number, uint word)
 //
 // An attribute type named NAME defines
 //     vec4 NAME(uvec4 fields, SP_IN(SpParams) params, vec4 base)
@@ -36,6 +38,21 @@ struct SpParams {
     uint words[16];
 };
 
+#ifdef SP_PORTABLE
+struct SpData {
+    uint buffer_number;
+    uint word;
+};
+
+uint sp_word(SpData data, uint index) {
+    return sp_load(data.buffer_number, data.word + index);
+}
+
+SpData sp_advance(SpData data, uint count, uint stride) {
+    data.word += (count >> 2u) * stride + ((count & 3u) * stride >> 2u);
+    return data;
+}
+#else
 layout(buffer_reference, std430, buffer_reference_align = 4) restrict readonly buffer SpData {
     uint words[];
 };
@@ -48,6 +65,7 @@ uint sp_word(SpData data, uint index) {
 SpData sp_advance(SpData data, uint count, uint stride) {
     return SpData(uint64_t(data) + uint64_t(count) * stride);
 }
+#endif
 #endif
 
 struct SpCluster {
@@ -85,7 +103,11 @@ SP_FN bool sp_cluster_may_have(uint feature) {
 
 // The lowest `width` bits, for widths from 0 to 32.
 SP_FN uint sp_mask(uint width) {
+#ifdef SP_PORTABLE
+    return width < 32u ? (1u << width) - 1u : 0xffffffffu;
+#else
     return ~uint(~uint64_t(0u) << width);
+#endif
 }
 
 // `width` bits, 0 to 32, at a bit offset. Reads only words that hold some of them. GLSL that has 16 readable bytes

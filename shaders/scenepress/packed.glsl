@@ -1,6 +1,6 @@
 // scenepress.packed/1: all attributes of a cluster in one record, losslessly and with random access per vertex.
 // A field's value is a base, plus a step for the vertex's island, plus a slope along the vertex's position, plus a
-// residue of as few bits as the cluster needs. docs/format.md gives the layout.
+// residue of as few bits as the cluster needs. docs/packed.md gives the layout.
 #ifndef SP_PACKED_GLSL
 #define SP_PACKED_GLSL
 

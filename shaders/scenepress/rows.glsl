@@ -4,7 +4,7 @@
 #define SP_ROWS_GLSL
 
 // The lowest 0 to 32 bits, as they are and as a signed number. A GPU has an instruction for each.
-#ifdef __cplusplus
+#if defined(__cplusplus) || defined(SP_HLSL)
 SP_FN uint sp_low(uint bits, uint width) {
     return bits & sp_mask(width);
 }
@@ -24,7 +24,13 @@ int sp_low_signed(uint bits, uint width) {
 
 // The 32 bits that start 0 to 63 places up in a pair of words, with zeros above its end.
 SP_FN uint sp_funnel(uvec2 pair, uint shift) {
+#ifdef SP_PORTABLE
+    uint low = shift < 32u ? pair.x : pair.y;
+    uint high = shift < 32u ? pair.y : 0u;
+    return low >> (shift & 31u) | high << 1u << (~shift & 31u);
+#else
     return uint((uint64_t(pair.y) << 32u | uint64_t(pair.x)) >> shift);
+#endif
 }
 
 // The 32 bits from a bit offset on.

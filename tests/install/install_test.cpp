@@ -75,6 +75,11 @@ protected:
     }
 };
 
+TEST_F(Install, TheShadersPageRuns) {
+    follow("shaders.md");
+    EXPECT_HOLDS(read_text(dir / "decoders.hlsl"), "uint3 sp_triangle(");
+}
+
 TEST_F(FullInstall, TheInstallPageRuns) {
     follow("install.md");
     const std::string linked = shell("ldd unpacked/bin/* $(find unpacked/lib/scenepress -type f)");

@@ -2,15 +2,17 @@ if(NOT TARGET scenepress_runtime)
     return()
 endif()
 
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+find_package(shaderc REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(runtime-tests ${sources})
-target_link_libraries(runtime-tests PRIVATE test_support GTest::gmock_main scenepress::compiler)
+target_link_libraries(runtime-tests PRIVATE test_support GTest::gmock_main scenepress::compiler shaderc::shaderc)
 scenepress_compile_quickly(runtime-tests)
 
 add_library(ranges MODULE "${PROJECT_SOURCE_DIR}/examples/ranges/ranges.cpp")
 target_link_libraries(ranges PRIVATE scenepress::sdk)
 scenepress_embed(ranges "${PROJECT_SOURCE_DIR}/examples/ranges/ranges.glsl")
-set_source_files_properties(storage_test.cpp PROPERTIES COMPILE_DEFINITIONS "RANGES_PLUGIN=\"$<TARGET_FILE:ranges>\"")
+set_source_files_properties(portable_test.cpp storage_test.cpp PROPERTIES COMPILE_DEFINITIONS "RANGES_PLUGIN=\"$<TARGET_FILE:ranges>\"")
 add_dependencies(runtime-tests ranges)
 
 # A process for each suite, not each test, as its tests share a device and shaders. lavapipe's subgroups have a lane
@@ -24,7 +26,7 @@ function(add_suite suite lanes)
         ENVIRONMENT "LP_NATIVE_VECTOR_WIDTH=${bits};MESA_SHADER_CACHE_DIR=${cache};SCENEPRESS_CACHE=${cache}")
 endfunction()
 
-foreach(suite IN ITEMS Decoding Culling Devices Drawing Animating Corpus Cuts Program Storage Streaming Subset)
+foreach(suite IN ITEMS Decoding Culling Devices Drawing Animating Corpus Cuts Portable Program Storage Streaming Subset)
     add_suite(${suite} 8)
 endforeach()
 add_suite(Decoding 4)

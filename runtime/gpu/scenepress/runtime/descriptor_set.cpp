@@ -31,13 +31,13 @@ DescriptorSet::DescriptorSet(VkDevice device, const std::vector<VkDescriptorSetL
     check(vkAllocateDescriptorSets(device, &allocation, &set_), "allocate descriptors");
 }
 
-void DescriptorSet::write(uint32_t binding, const GpuBuffer& buffer) const {
+void DescriptorSet::write(uint32_t binding, const GpuBuffer& buffer, VkDescriptorType type) const {
     const VkDescriptorBufferInfo whole{buffer.handle, 0, VK_WHOLE_SIZE};
     const VkWriteDescriptorSet change{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                       .dstSet = set_,
                                       .dstBinding = binding,
                                       .descriptorCount = 1,
-                                      .descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+                                      .descriptorType = type,
                                       .pBufferInfo = &whole};
     vkUpdateDescriptorSets(device_, 1, &change, 0, nullptr);
 }

@@ -12,8 +12,8 @@ public:
 
     VkDescriptorSetLayout layout() const { return layout_; }
 
-    /// As a uniform buffer.
-    void write(uint32_t binding, const GpuBuffer& buffer) const;
+    void write(uint32_t binding, const GpuBuffer& buffer,
+               VkDescriptorType type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER) const;
     /// As combined images and samplers.
     void write(uint32_t binding, std::span<const VkDescriptorImageInfo> images) const;
     /// One of those, in READ_ONLY_OPTIMAL layout.

@@ -4,12 +4,11 @@
 #include "scenepress/io/output_files.hpp"
 #include "scenepress/io/utf8.hpp"
 #include "scenepress/scene/error.hpp"
+#include "scenepress/shaders/shader_text.hpp"
 
 #include <boost/nowide/cstdlib.hpp>
 #include <boost/uuid/name_generator_sha1.hpp>
 #include <boost/uuid/uuid_io.hpp>
-
-#include <set>
 
 namespace scenepress::runtime {
 namespace {
@@ -18,54 +17,15 @@ const std::map<std::string, std::string> own_files = {
 #include "shader_files.inc"
 };
 
-class Assembler {
-public:
-    explicit Assembler(const ShaderSource& source) : source_(source), text_("#version 460\n") {
-        for (const auto& [name, value] : source.macros) {
-            text_ += "#define " + name + " " + std::to_string(value) + "\n";
-        }
-        include(source.main);
+ShaderText assembled(const ShaderSource& source) {
+    ShaderText shader{&source.files, &own_files};
+    shader.text = "#version 460\n";
+    for (const auto& [name, value] : source.macros) {
+        shader.text += "#define " + name + " " + std::to_string(value) + "\n";
     }
-
-    std::string& text() { return text_; }
-    bool has(const std::string& name) const { return included_.contains(name); }
-
-private:
-    /// Each file is included once, as if it had a guard.
-    void include(const std::string& name) {
-        if (!included_.insert(name).second) {
-            return;
-        }
-        if (const auto given = source_.files.find(name); given != source_.files.end()) {
-            append(given->second);
-        } else if (const auto own = own_files.find(name); own != own_files.end()) {
-            append(own->second);
-        } else {
-            throw Error("a shader includes `" + name + "`, which is not one of the runtime's files");
-        }
-    }
-
-    void append(std::string_view rest) {
-        if (rest.starts_with("\xef\xbb\xbf")) {
-            rest.remove_prefix(3);
-        }
-        while (!rest.empty()) {
-            const std::string_view line = rest.substr(0, rest.find('\n'));
-            rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-            if (line.starts_with("#include")) {
-                const std::string_view path =
-                    line.substr(0, line.find_first_of("\">", line.find_first_of("\"<") + 1));
-                include(std::string(path.substr(path.find_last_of("\"</") + 1)));
-            } else if (!line.starts_with("#version")) {
-                text_.append(line) += '\n';
-            }
-        }
-    }
-
-    const ShaderSource& source_;
-    std::string text_;
-    std::set<std::string> included_;
-};
+    shader.include(source.main);
+    return shader;
+}
 
 /// Empty unless the file holds a whole module.
 std::vector<uint32_t> read_spirv(const std::filesystem::path& path) {
@@ -93,11 +53,11 @@ void write_spirv(const std::filesystem::path& path, std::span<const uint32_t> wo
 } // namespace
 
 std::string assemble(const ShaderSource& source) {
-    return std::move(Assembler(source).text());
+    return assembled(source).text;
 }
 
 bool includes(const ShaderSource& source, const std::string& name) {
-    return Assembler(source).has(name);
+    return assembled(source).has_included(name);
 }
 
 ShaderCache::ShaderCache(std::filesystem::path folder, Compiler compiler, Saving saving)
