@@ -1,4 +1,4 @@
-// Closed surfaces with levels of detail. From inside one, any pixel of background is a crack.
+// Closed surfaces with levels of detail. From inside one, every ray crosses it an odd number of times.
 #pragma once
 
 #include "gpu_test.hpp"
@@ -47,19 +47,22 @@ inline const std::string deep_levels =
 
 class CaveTest : public GpuTest {
 protected:
-    /// Nothing that is drawn is transparent, so alpha tells the background.
+    /// So that a pixel's alpha counts its layers.
     static constexpr glm::vec4 nothing{0};
 
+    /// Each layer of it covers a quarter of what is behind.
     Scene one_cave(int cells, uint32_t seed, const std::string& node = "") {
         GltfFile file;
-        place(file, cave(cells, seed), R"({"doubleSided": true})", node);
+        place(file, cave(cells, seed), R"({"doubleSided": true, "alphaMode": "BLEND",
+            "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.25]}})",
+              node);
         return read(file);
     }
 
     /// From somewhere near the middle of a cave.
     runtime::Frame look_around() {
         const auto any = [&] { return std::uniform_real_distribution(-1.0, 1.0)(random); };
-        const runtime::Camera camera{.eye = glm::dvec3{any(), any(), any()} * 0.35,
+        const runtime::Camera camera{.eye = glm::dvec3{any(), any(), any()} * 0.25,
                                      .forward = {any(), any(), any()},
                                      .field_of_view = 1.1};
         return {.view = camera.view(4.0 / 3),
@@ -68,10 +71,11 @@ protected:
                 .count_triangles = true};
     }
 
-    static size_t count_background(const Image& image) {
+    /// Pixels with an even number of layers: cracks, and places that two levels cover.
+    static size_t count_faults(const Image& image) {
         size_t count = 0;
         for (size_t i = 3; i < image.pixels.size(); i += 4) {
-            count += image.pixels[i] == 0 ? 1 : 0;
+            count += std::lround(std::log(1 - image.pixels[i] / 256.0) / std::log(0.75)) % 2 == 0 ? 1 : 0;
         }
         return count;
     }

@@ -61,7 +61,7 @@ TEST_F(Cuts, HaveNoCracksWithAnyClusterTypeOrNone) {
         std::set<uint64_t> counts;
         for (int i = 0; i < 20; ++i) {
             canvas.draw(renderer, look_around());
-            ASSERT_EQ(count_background(canvas.read()), 0) << "frame " << i;
+            ASSERT_EQ(count_faults(canvas.read()), 0) << "frame " << i;
             counts.insert(renderer.statistics().triangles);
         }
         EXPECT_GT(counts.size(), 10);

@@ -69,7 +69,7 @@ protected:
                     scene.stream(commands);
                 }
             });
-            ASSERT_EQ(count_background(canvas.read()), 0) << "frame " << i;
+            ASSERT_EQ(count_faults(canvas.read()), 0) << "frame " << i;
             ASSERT_LE(scene.streaming()->resident_bytes, pool_bytes);
         }
     }
@@ -107,7 +107,7 @@ TEST_F(Streaming, ASmallerPoolGivesACoarserPictureAndNoHole) {
     for (const uint64_t pool_bytes : {0, 30'000, 200'000}) {
         GpuScene scene = stream(file, pool_bytes);
         const Image image = settled(scene, frame);
-        EXPECT_EQ(count_background(image), 0);
+        EXPECT_EQ(count_faults(image), 0);
         EXPECT_TRUE(scene.streaming()->is_short);
         EXPECT_GE(scene.streaming()->resident_bytes, pool_bytes * 3 / 4);
         EXPECT_GT(psnr(image, expected), last);
