@@ -21,7 +21,7 @@ float sp_error_in_pixels(SpInstance instance, vec4 sphere, float error) {
     precise vec3 squares = center * center;
     precise float distance = sqrt(squares.x + squares.y + squares.z) - sphere.w * stretch;
     precise float pixels =
-        error * stretch * (frame.zoom * frame.size.y) / (frame.eye.w == 0.0 ? 1.0 : max(distance, frame.near));
+        error * stretch * (frame.zoom * frame.size.y) / (frame.eye.w == 0.0 ? 1.0 : max(distance, frame.near_plane));
     return error >= SP_UNBOUNDED ? SP_UNBOUNDED : min(pixels, SP_UNBOUNDED);
 }
 

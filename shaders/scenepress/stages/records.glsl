@@ -206,7 +206,7 @@ struct SpFrame {
     float dense_area; // VisibilityPass::max_area
     float pixel_error; // the most that a level of detail may show
     float zoom; // the share of the picture's height that a unit takes, at a distance of 1 if that matters
-    float near; // the distance of the near plane
+    float near_plane; // its distance
     uint list_capacity;
     uint history_mask;
     uvec4 levels[SP_PYRAMID_LEVELS]; // each one's start, width and height

@@ -16,8 +16,8 @@ SpList head_of(size_t count) {
 
 } // namespace
 
-CutFinder::CutFinder(const Gpu& gpu, ShaderCache& shaders, const TaskPlan& plan, Owned<VkPipelineLayout> layout,
-                     SpFrame& constants)
+CutFinder::CutFinder(const Gpu& gpu, ShaderCache& shaders, const TaskPlan& plan,
+                     Owned<VkPipelineLayout> layout, SpFrame& constants)
     : depth_(plan.tree_depth()), bucket_count_(static_cast<uint32_t>(plan.buckets().size())),
       found_(depth_ % 2 == 0 ? even : odd), chosen_(found_ == even ? odd : even), layout_(std::move(layout)) {
     create_pipelines(gpu, shaders, plan);
@@ -27,7 +27,8 @@ CutFinder::CutFinder(const Gpu& gpu, ShaderCache& shaders, const TaskPlan& plan,
     };
     for (const List list : {seeds, even, odd}) {
         const size_t tasks = list == seeds ? plan.seeds().size() : capacity;
-        constants.lists[list] = make(lists_[list], (sizeof(SpList) + tasks * sizeof(SpTask)) / sizeof(uint32_t));
+        constants.lists[list] =
+            make(lists_[list], (sizeof(SpList) + tasks * sizeof(SpTask)) / sizeof(uint32_t));
     }
     constants.cut = constants.lists[chosen_] + sizeof(SpList);
     constants.list_capacity = capacity;
@@ -51,14 +52,17 @@ CutFinder::CutFinder(const Gpu& gpu, ShaderCache& shaders, const TaskPlan& plan,
 
 void CutFinder::create_pipelines(const Gpu& gpu, ShaderCache& shaders, const TaskPlan& plan) {
     constexpr VkShaderStageFlagBits stage = VK_SHADER_STAGE_COMPUTE_BIT;
-    std::vector<std::pair<Owned<VkPipeline>*, ShaderSource>> jobs{
-        {&walk_, {stage, "walk.comp"}}, {&spread_, {stage, "spread.comp"}}, {&launch_, {stage, "launch.comp"}}};
+    std::vector<std::pair<Owned<VkPipeline>*, ShaderSource>> jobs{{&walk_, {stage, "walk.comp"}},
+                                                                  {&spread_, {stage, "spread.comp"}},
+                                                                  {&launch_, {stage, "launch.comp"}}};
     choose_.resize(plan.level_types().size());
     for (size_t i = 0; i < choose_.size(); ++i) {
-        jobs.emplace_back(&choose_[i], decoding_shader(stage, "choose.comp", {.clusters = plan.level_types()[i]}));
+        jobs.emplace_back(&choose_[i],
+                          decoding_shader(stage, "choose.comp", {.clusters = plan.level_types()[i]}));
     }
-    parallel_each(jobs.size(),
-                  [&](size_t i) { *jobs[i].first = create_compute_pipeline(gpu, shaders, layout_, jobs[i].second); });
+    parallel_each(jobs.size(), [&](size_t i) {
+        *jobs[i].first = create_compute_pipeline(gpu, shaders, layout_, jobs[i].second);
+    });
 }
 
 void CutFinder::run(VkCommandBuffer commands, VkPipeline pipeline, const SpPass& pass) const {

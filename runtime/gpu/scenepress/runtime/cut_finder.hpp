@@ -1,5 +1,6 @@
-// The part of a Culler that works on buckets with SP_LEVELS. It walks each instance's tree to a list of leaves, and
-// each pass then chooses among those. So its work follows what is in view, at the size that it is seen.
+// The part of a Culler that works on buckets with SP_LEVELS. It walks each instance's tree to a list of
+// leaves, and each pass then chooses among those. So its work follows what is in view, at the size that it is
+// seen.
 #pragma once
 
 #include "scenepress/runtime/tasks.hpp"

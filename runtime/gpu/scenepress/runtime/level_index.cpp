@@ -18,7 +18,8 @@ float finite(double value) {
 }
 
 glm::vec4 padded(const sp::hierarchy::Sphere& sphere, double bound) {
-    return {sphere.center[0], sphere.center[1], sphere.center[2], finite(sphere.radius + std::sqrt(3.0) * bound)};
+    return {sphere.center[0], sphere.center[1], sphere.center[2],
+            finite(sphere.radius + std::sqrt(3.0) * bound)};
 }
 
 /// The node above those that start at `first`.
@@ -35,7 +36,10 @@ SpNode cover(std::span<const SpNode> nodes, uint32_t first) {
         radius = std::max(radius, glm::distance(glm::dvec3(center), glm::dvec3(node.sphere)) + node.sphere.w);
         error = std::max<double>(error, node.error);
     }
-    return {{center, finite(radius * margin)}, finite(error * margin), first, static_cast<uint32_t>(nodes.size())};
+    return {{center, finite(radius * margin)},
+            finite(error * margin),
+            first,
+            static_cast<uint32_t>(nodes.size())};
 }
 
 /// Orders nodes so that each run of `fan`, of `fan` squared and so on is compact. As for a
@@ -105,8 +109,9 @@ private:
         index_.groups.push_back(group);
         const size_t level = first.is_root() ? lowest_.size() - 1 : source_.levels[first.parent].level;
         for (uint32_t i = 0; i < group.leaf_count; i += fan) {
-            lowest_[level].push_back(cover(std::span(leaf_covers).subspan(i, std::min(fan, group.leaf_count - i)),
-                                           (group.first_leaf + i) | SP_LEAF));
+            lowest_[level].push_back(
+                cover(std::span(leaf_covers).subspan(i, std::min(fan, group.leaf_count - i)),
+                      (group.first_leaf + i) | SP_LEAF));
         }
     }
 

@@ -1,10 +1,11 @@
-// The tables in which the GPU finds the cut of a hierarchy. scenepress/types/hierarchy.hpp explains parts, groups
-// and cuts.
+// The tables in which the GPU finds the cut of a hierarchy. scenepress/types/hierarchy.hpp explains parts,
+// groups and cuts.
 //   leaf   up to SP_LANES clusters of one part, or SP_LEAF_TRIANGLES triangles of one that has no clusters
 //   group  a group of the hierarchy. A primitive's roots count as its last, which is always open.
 //   node   a sphere and an error that cover those of some groups, with up to 32 nodes or leaves below it
-// Whether a part is in the cut follows from two groups alone, so the tree of nodes need not follow the hierarchy. It
-// is far wider, and a walk takes five steps for a billion triangles. NVIDIA's vk_lod_clusters does likewise.
+// Whether a part is in the cut follows from two groups alone, so the tree of nodes need not follow the
+// hierarchy. It is far wider, and a walk takes five steps for a billion triangles. NVIDIA's vk_lod_clusters
+// does likewise.
 #pragma once
 
 #include "scenepress/runtime/records.hpp"

@@ -9,8 +9,9 @@ namespace scenepress::runtime {
 class Levels {
 public:
     Levels() = default;
-    /// Indexes each primitive that has a hierarchy or a source. `geometry` is what `upload_geometry` made of the
-    /// same arguments, or an expansion of it. Those with a source show nothing until there is a `Streamer`.
+    /// Indexes each primitive that has a hierarchy or a source. `geometry` is what `upload_geometry` made of
+    /// the same arguments, or an expansion of it. Those with a source show nothing until there is a
+    /// `Streamer`.
     Levels(Uploader& uploader, const Geometry& geometry,
            std::span<const std::shared_ptr<const Primitive>> primitives, const PartSources& sources = {});
 

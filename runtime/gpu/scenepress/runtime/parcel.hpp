@@ -11,8 +11,8 @@ public:
     /// Of its place.
     static constexpr VkDeviceSize alignment = 128;
 
-    /// Reads the parts from `first` up to `end`, and throws an Error unless the shaders of `model` can draw them.
-    /// Safe from any thread.
+    /// Reads the parts from `first` up to `end`, and throws an Error unless the shaders of `model` can draw
+    /// them. Safe from any thread.
     Parcel(const PartSource& source, const GpuPrimitive& model, uint32_t first, uint32_t end);
 
     /// A multiple of `alignment`, with the padding that decoders may read.

@@ -20,7 +20,8 @@ public:
     ParcelLoader(const ParcelLoader&) = delete;
     ParcelLoader& operator=(const ParcelLoader&) = delete;
 
-    /// Replaces the groups that wait to be read. Those that are being read, or wait to be taken, are not read again.
+    /// Replaces the groups that wait to be read. Those that are being read, or wait to be taken, are not read
+    /// again.
     void request(std::span<const uint32_t> groups);
 
     /// Those that have been read since the last call. Throws what `read` threw for any of them.

@@ -6,7 +6,8 @@
 namespace scenepress::runtime {
 namespace {
 
-/// A group must be wanted this much more than a resident one to take its place, so that the two do not take turns.
+/// A group must be wanted this much more than a resident one to take its place, so that the two do not take
+/// turns.
 constexpr float incumbency = 1.25F;
 
 } // namespace
@@ -80,7 +81,8 @@ void Residency::enter(uint32_t group) {
     resident_bytes_ += groups_[group].bytes;
 }
 
-// A parent is kept whenever its child is, and comes later. So in this order no group leaves before its children.
+// A parent is kept whenever its child is, and comes later. So in this order no group leaves before its
+// children.
 std::optional<uint32_t> Residency::evict() {
     if (!spare_) {
         spare_.emplace();

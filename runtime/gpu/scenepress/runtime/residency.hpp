@@ -8,7 +8,8 @@
 
 namespace scenepress::runtime {
 
-/// Keeps the rule that makes every cut watertight: a group is resident only while all of its parents' groups are.
+/// Keeps the rule that makes every cut watertight: a group is resident only while all of its parents' groups
+/// are.
 class Residency {
 public:
     struct Group {
@@ -20,8 +21,8 @@ public:
 
     Residency(std::vector<Group> groups, uint64_t pool_bytes);
 
-    /// Decides which groups to **keep**: of those that are wanted, and their parents, as many as fit, by how much
-    /// they are wanted. `wants` has a number for each group, which is 0 if it is not.
+    /// Decides which groups to **keep**: of those that are wanted, and their parents, as many as fit, by how
+    /// much they are wanted. `wants` has a number for each group, which is 0 if it is not.
     void plan(std::span<const float> wants);
 
     /// The kept groups that were not resident at the last `plan`. Parents come before their children.

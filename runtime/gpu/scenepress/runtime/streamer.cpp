@@ -70,7 +70,8 @@ public:
             next = std::ranges::copy(piece, next).out;
         }
         for (const auto& [target, copies] : copies_) {
-            vkCmdCopyBuffer(commands, staging.handle, target, static_cast<uint32_t>(copies.size()), copies.data());
+            vkCmdCopyBuffer(commands, staging.handle, target, static_cast<uint32_t>(copies.size()),
+                            copies.data());
         }
     }
 
@@ -81,11 +82,12 @@ private:
     size_t size_ = 0;
 };
 
-Streamer::Streamer(Uploader& uploader, const Geometry& geometry, const Levels& levels, const PartSources& sources,
-                   uint64_t pool_bytes)
+Streamer::Streamer(Uploader& uploader, const Geometry& geometry, const Levels& levels,
+                   const PartSources& sources, uint64_t pool_bytes)
     : gpu_(uploader.gpu()), index_(levels.index()), groups_(levels.groups()), leaves_(levels.leaves()),
-      pool_(create_buffer(gpu_, pool_bytes)), residency_(describe_groups(geometry, levels, sources), pool_bytes),
-      last_wants_(index_->groups.size()), space_(create_space(pool_bytes)), allocations_(index_->groups.size()),
+      pool_(create_buffer(gpu_, pool_bytes)),
+      residency_(describe_groups(geometry, levels, sources), pool_bytes), last_wants_(index_->groups.size()),
+      space_(create_space(pool_bytes)), allocations_(index_->groups.size()),
       statistics_{.pool_bytes = pool_bytes}, loader_([this](uint32_t group) { return read(group); }) {
     wants_ = uploader.upload(last_wants_);
     for (Slot& slot : slots_) {
@@ -155,7 +157,8 @@ Parcel Streamer::read(uint32_t group) const {
             index_->leaves[entry.first_leaf + entry.leaf_count - 1].part + 1};
 }
 
-std::vector<SpLeaf> Streamer::placed_leaves(uint32_t group, const Parcel& parcel, VkDeviceAddress address) const {
+std::vector<SpLeaf> Streamer::placed_leaves(uint32_t group, const Parcel& parcel,
+                                            VkDeviceAddress address) const {
     const auto first = index_->leaves.begin() + index_->groups[group].first_leaf;
     std::vector<SpLeaf> leaves(first, first + index_->groups[group].leaf_count);
     for (SpLeaf& leaf : leaves) {
@@ -244,7 +247,8 @@ void Streamer::install(VkCommandBuffer commands, Slot& slot) {
         Parcel& parcel = found->second;
         const VkDeviceAddress address = pool_.address + *offset;
         batch.add(pool_, *offset, parcel.place_at(address));
-        batch.add(leaves_, index_->groups[group].first_leaf * sizeof(SpLeaf), placed_leaves(group, parcel, address));
+        batch.add(leaves_, index_->groups[group].first_leaf * sizeof(SpLeaf),
+                  placed_leaves(group, parcel, address));
         batch.set_resident(groups_, group, true);
         residency_.enter(group);
         statistics_.loaded_bytes += parcel.size();

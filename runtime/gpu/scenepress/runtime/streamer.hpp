@@ -25,9 +25,9 @@ struct StreamingStatistics {
     bool is_short = false;
 };
 
-/// Frames mark the groups whose absence would show. Those are read on other threads, and take the place of the
-/// least recently wanted. Until then their parents are drawn. All frames must go to one queue, in order, and none may
-/// be in flight when the streamer is destroyed.
+/// Frames mark the groups whose absence would show. Those are read on other threads, and take the place of
+/// the least recently wanted. Until then their parents are drawn. All frames must go to one queue, in order,
+/// and none may be in flight when the streamer is destroyed.
 class Streamer {
 public:
     /// Reads the roots, which stay. `levels` is what was made of `geometry` and `sources`.
@@ -39,12 +39,13 @@ public:
     /// Sets the frame's `wants`.
     void describe(SpFrame& frame) const;
 
-    /// Call it once a frame, after all of its views and outside any render pass. The commands must be submitted. It
-    /// waits for neither the GPU nor the file. If a part is damaged, it throws an Error and records nothing.
+    /// Call it once a frame, after all of its views and outside any render pass. The commands must be
+    /// submitted. It waits for neither the GPU nor the file. If a part is damaged, it throws an Error and
+    /// records nothing.
     void record(VkCommandBuffer commands);
 
-    /// In place of `record`, once the views have been submitted: loads all that they want and the pool can hold.
-    /// Submits to the queue and waits.
+    /// In place of `record`, once the views have been submitted: loads all that they want and the pool can
+    /// hold. Submits to the queue and waits.
     void settle();
 
     StreamingStatistics statistics() const;

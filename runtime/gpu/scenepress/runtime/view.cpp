@@ -27,7 +27,7 @@ ViewAxes set_view(SpFrame& frame, const View& view) {
     frame.zoom = static_cast<float>(std::abs(height_slope) / 2 /
                                     (orthographic ? std::abs(to_clip[3].w) : glm::length(depth_slope)));
     const glm::dvec4 on_near_plane = from_clip * glm::dvec4(0, 0, 1, 1);
-    frame.near = static_cast<float>(
+    frame.near_plane = static_cast<float>(
         std::abs(glm::dot(glm::dvec3(on_near_plane) / on_near_plane.w - glm::dvec3(frame.eye), axes.back)));
     return axes;
 }

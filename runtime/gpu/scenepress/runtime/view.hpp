@@ -21,8 +21,8 @@ struct ViewAxes {
     glm::dvec3 back;
 };
 
-/// Sets the frame's `to_clip`, `from_clip`, `origin`, `eye`, `parity`, `zoom` and `near`. Both matrices must
-/// have inverses.
+/// Sets the frame's `to_clip`, `from_clip`, `origin`, `eye`, `parity`, `zoom` and `near_plane`. Both matrices
+/// must have inverses.
 ViewAxes set_view(SpFrame& frame, const View& view);
 
 } // namespace scenepress::runtime
