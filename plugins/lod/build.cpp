@@ -70,8 +70,9 @@ void number_vertices(const Patch& patch, const Vertices& vertices, Result& resul
 
 class Builder {
 public:
-    Builder(std::span<const glm::vec3> positions, std::span<const glm::vec3> pinned, const Options& options)
-        : options_(options), piece_size_(std::max<size_t>(options.group_triangles / pieces_per_group, 2)),
+    Builder(std::span<const glm::vec3> positions, std::span<const glm::vec3> pinned, Options options)
+        : options_(std::move(options)),
+          piece_size_(std::max<size_t>(options_.group_triangles / pieces_per_group, 2)),
           is_pinned_(filled(positions.size(), uint8_t{0})) {
         const size_t count = positions.size();
         const PositionRows rows{
@@ -235,6 +236,7 @@ private:
 
     /// A group's pieces of one origin become a part.
     Levels finish() {
+        options_.style.attributes.clear(); // to make room
         finest_.reset();
         finest_triangles_ = {};
         groups_.push_back({std::move(pending_)}); // the roots
@@ -289,7 +291,7 @@ private:
         return Triangles(all.buffer());
     }
 
-    const Options& options_;
+    Options options_;
     size_t piece_size_;
     sp::Array<uint8_t> is_pinned_; ///< by point, for the mesh's own
     sp::Array<uint32_t> points_;
@@ -303,8 +305,8 @@ private:
 } // namespace
 
 std::optional<Levels> build_levels(std::span<const glm::vec3> positions, std::span<const Triangle> triangles,
-                                   std::span<const glm::vec3> pinned, const Options& options) {
-    return Builder(positions, pinned, options).build(triangles);
+                                   std::span<const glm::vec3> pinned, Options options) {
+    return Builder(positions, pinned, std::move(options)).build(triangles);
 }
 
 } // namespace lod

@@ -25,6 +25,6 @@ struct Levels {
 /// Gives nothing if no triangle can go. Vertices at any of the `pinned` positions are in every level. The
 /// result is the same on any threads.
 std::optional<Levels> build_levels(std::span<const glm::vec3> positions, std::span<const Triangle> triangles,
-                                   std::span<const glm::vec3> pinned, const Options& options);
+                                   std::span<const glm::vec3> pinned, Options options);
 
 } // namespace lod

@@ -17,7 +17,7 @@ namespace lod {
 namespace {
 
 /// Samples beyond this share of the worst distance become witnesses.
-constexpr float witness_share = 0.5F;
+constexpr float witness_share = 0.6F;
 /// Triangles with a sample beyond a share of the worst get more, on a lattice with so many steps along an
 /// edge.
 struct Lattice {
@@ -227,7 +227,7 @@ Measured measure_deviation(const Patch& patch, const Step& step, float known) {
     worst = coarse.closer(patch.positions, step.before, fine_lattice, worst).measure(after, worst, 1);
     worst = distance_to_finest(patch, step, size, worst);
 
-    Measured measured{{worst * margin, worst * witness_share * margin},
+    Measured measured{{worst * margin, worst * witness_share},
                       std::vector<std::vector<Probe>>(step.lengths.size())};
     const auto hand_on = [&](std::span<const Probe> probes, std::span<const Nearest> nearest, float share) {
         for (size_t i = 0; i < probes.size(); ++i) {

@@ -19,14 +19,15 @@ struct Outline {
     sp::Box box;                  ///< around some of its corners
 };
 
-std::vector<Outline> outlines_of(const Vertices& vertices, std::span<const Piece> pieces) {
+/// `claims` has room for each point, and is left with `none` at those that are shared.
+std::vector<Outline> outlines_of(const Vertices& vertices, std::span<const Piece> pieces,
+                                 std::span<uint32_t> claims) {
     const auto for_each_point = [&](size_t piece, const auto& visit) {
         for (const uint32_t vertex : pieces[piece].triangles.buffer().as<uint32_t>()) {
             visit(vertices.point(vertex));
         }
     };
     // Whichever piece claims a point last, all others see that they share it.
-    const sp::Array<uint32_t> claims(vertices.size());
     sp::parallel_for(pieces.size(), pieces_per_task, [&](size_t begin, size_t end) {
         for (auto i = static_cast<uint32_t>(begin); i < end; ++i) {
             for_each_point(i, [&](uint32_t point) { store(claims[point], i); });
@@ -59,9 +60,9 @@ std::vector<Outline> outlines_of(const Vertices& vertices, std::span<const Piece
     });
 }
 
-/// The number of each piece's group.
-std::vector<uint32_t> partition(const Vertices& vertices, std::span<const Outline> outlines, size_t size) {
-    const auto names = filled(vertices.size(), none);
+/// The number of each piece's group. `names` must be `none` at the shared points, and is left so.
+std::vector<uint32_t> partition(const Vertices& vertices, std::span<const Outline> outlines, size_t size,
+                                std::span<uint32_t> names) {
     std::vector<glm::vec3> positions;
     std::vector<uint32_t> indices;
     std::vector<uint32_t> counts;
@@ -85,6 +86,9 @@ std::vector<uint32_t> partition(const Vertices& vertices, std::span<const Outlin
         add(box.high);
         counts.push_back(static_cast<uint32_t>(indices.size() - first));
     }
+    for (const Outline& outline : outlines) {
+        std::ranges::for_each(outline.shared, [&](uint32_t point) { names[point] = none; });
+    }
     std::vector<uint32_t> groups(outlines.size());
     meshopt_partitionClusters(groups.data(), indices.data(), indices.size(), counts.data(), counts.size(),
                               &positions[0].x, positions.size(), sizeof(glm::vec3), size);
@@ -106,13 +110,14 @@ Grouping group_pieces(const Vertices& vertices, std::span<const Piece> pieces, s
         std::iota(all.begin(), all.end(), 0);
         return grouping;
     }
-    const std::vector<Outline> outlines = outlines_of(vertices, pieces);
+    const sp::Array<uint32_t> scratch(vertices.size()); // of which coarse levels touch little
+    const std::vector<Outline> outlines = outlines_of(vertices, pieces, scratch);
     const size_t pieces_per_group = std::clamp<size_t>(size * pieces.size() / triangles, 2, 256);
-    const std::vector<uint32_t> groups = partition(vertices, outlines, pieces_per_group);
+    const std::vector<uint32_t> groups = partition(vertices, outlines, pieces_per_group, scratch);
 
     // Groups come in the order of their first pieces, which keeps neighbours near each other in the file.
     std::vector<uint32_t> places(pieces.size(), none);
-    const auto owners = filled(vertices.size(), none);
+    const std::span<uint32_t> owners = scratch;
     for (uint32_t i = 0; i < pieces.size(); ++i) {
         uint32_t& place = places[groups[i]];
         if (place == none) {

@@ -8,7 +8,7 @@
 namespace lod {
 
 struct Style {
-    std::span<const Attribute> attributes;
+    std::vector<Attribute> attributes;
     float normal_weight = 0.5F;
     float uv_weight = 1;
     float colour_weight = 1;

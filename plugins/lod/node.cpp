@@ -58,11 +58,10 @@ std::optional<lod::Levels> build(const sp::PrimitiveCall& call, const sp::Primit
     if (box.longest_edge() < 1e-12 || glm::length(glm::dvec3(glm::max(-box.low, box.high))) > 1e15) {
         return std::nullopt;
     }
-    const std::vector<lod::Attribute> attributes = attributes_of(primitive);
     const auto weight = [&](const char* name) { return static_cast<float>(call.number(name)); };
     return lod::build_levels(positions, common::Triangles(corners.buffer()),
                              std::any_cast<const Seams&>(*call.prepared)[call.index],
-                             {{attributes, weight("normal_weight"), weight("uv_weight"),
+                             {{attributes_of(primitive), weight("normal_weight"), weight("uv_weight"),
                                weight("color_weight"), call.flag("keep_area"), box},
                               static_cast<size_t>(call.integer("group_triangles")),
                               static_cast<size_t>(call.integer("root_triangles")),
