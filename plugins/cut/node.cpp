@@ -16,6 +16,7 @@ std::vector<cut::Source> sources_of(const sp::Call& call, const sp::SceneView& s
         }
     }
     std::vector<cut::Source> sources;
+    sources.reserve(stretches.size());
     for (size_t i = 0; i < stretches.size(); ++i) {
         sources.emplace_back(scene.primitive(i), stretches[i]);
     }

@@ -18,6 +18,8 @@ namespace {
 
 /// Samples beyond this share of the worst distance become witnesses.
 constexpr float witness_share = 0.6F;
+/// Strays are beyond this share of it. The search must not settle for more, or others would seem to stray.
+constexpr float stray_share = 0.5F;
 /// Triangles with a sample beyond a share of the worst get more, on a lattice with so many steps along an
 /// edge.
 struct Lattice {
@@ -220,7 +222,7 @@ Measured measure_deviation(const Patch& patch, const Step& step, float known) {
     float worst = std::max({known / margin, step.deviation.distance / margin, noise});
     std::vector<Nearest> found(step.witnesses.size());
     Samples samples = old_samples(patch, step);
-    worst = samples.measure(after, worst, coarse_lattice.share);
+    worst = samples.measure(after, worst, stray_share);
     worst = after.measure(step.witnesses, worst, witness_share / 2, found);
     Samples coarse = samples.closer(patch.positions, step.before, coarse_lattice, worst);
     worst = coarse.measure(after, worst, coarse_lattice.share);
@@ -236,7 +238,7 @@ Measured measure_deviation(const Patch& patch, const Step& step, float known) {
             }
         }
     };
-    measured.strays = samples.beyond(std::max(known * 1.5F, (worst - step.deviation.slack) / 2));
+    measured.strays = samples.beyond(std::max(known * 1.5F, (worst - step.deviation.slack) * stray_share));
     hand_on(step.witnesses, found, witness_share);
     hand_on(samples.probes(), samples.found(), witness_share);
     hand_on(coarse.probes(), coarse.found(), fine_lattice.share);

@@ -12,7 +12,7 @@ using Kind = Attribute::Kind;
 
 /// A little under half, since coarser triangles take more bits: at half, all levels take 2.3 times the
 /// finest.
-constexpr double aim = 0.45;
+constexpr double aim = 0.44;
 /// A step that leaves more than this share of the triangles is not worth its bytes.
 constexpr double most_kept = 0.75;
 

@@ -42,7 +42,7 @@ TEST(Lod, RandomCutsOfRandomMeshesHaveNoCrack) {
 TEST(Lod, CutsByTheViewHaveNoCrackAndGetCoarserWithDistance) {
     const Levels levels(run_nodes(lod(128), Ring{.side = 48, .roughness = 0.002F}.primitive()).primitive);
     std::vector<size_t> counts;
-    for (float distance = 1.5F; distance < 3000; distance *= 3) {
+    for (const float distance : {1.5F, 4.0F, 12.0F, 40.0F, 120.0F, 400.0F, 1200.0F}) {
         const Cut cut = sp::hierarchy::cut(levels.parts, [&](const auto& part) {
             return sp::hierarchy::is_too_coarse(part, {distance, 0, 0}, 0.01F, 0.01F);
         });
@@ -189,6 +189,21 @@ TEST(Lod, ErrorsCoverAttributesWhereTheShapeIsFlat) {
     EXPECT_LT(error_with_noise<vec3>("NORMAL", "normal_weight: 0"), cell / 100);
     EXPECT_LT(error_with_noise<vec2>("TEXCOORD_0", "uv_weight: 0"), cell / 100);
     EXPECT_LT(error_with_noise<vec3>("COLOR_0", "color_weight: 0"), cell / 100);
+}
+
+TEST(Lod, ASpikeThatTheSimplifierOverlooksDoesNotSetTheError) {
+    // A needle on a gently rippled sheet: its tip may slide down within the planes of its own sides.
+    Soup soup;
+    for (const Corners& corners : all_triangles(sheet(32, 0.02F))) {
+        soup.add(corners);
+    }
+    const std::array<vec3, 3> foot{vec3(0.5F, 0.5F, 0.1F), vec3(0.5001F, 0.5F, 0.1F),
+                                   vec3(0.5F, 0.5001F, 0.1F)};
+    for (size_t i = 0; i < 3; ++i) {
+        soup.add({foot[i], foot[(i + 1) % 3], vec3(0.5F, 0.5F, 0.6F)});
+    }
+    const Levels levels(run_nodes(lod(4096), soup.primitive(false)).primitive);
+    EXPECT_LT(sp::hierarchy::error_of(levels.parts, sp::hierarchy::cut_at_level(levels.parts, 2)), 0.02F);
 }
 
 TEST(Lod, DeformedAndSmallPrimitivesStayFlatAndAreCounted) {
