@@ -15,11 +15,19 @@ float bits_for(Words miss) {
     return rough_log2(sizes[0] * sizes[1]) + rough_log2(sizes[2] * sizes[3]);
 }
 
+/// Guesses with a lower frequency are not tried, but for now and then, so that they can come back.
+uint32_t rare_below(uint32_t index) {
+    return index % 4 == 0 ? 0 : (1U << Distribution::bits) / 64;
+}
+
 class UnitEncoder : public Encoder {
 public:
     UnitEncoder(UnitBuilder& built, std::span<const Attribute> attributes, Effort effort)
         : unit_(built.unit), levels_(built.levels), attributes_(attributes),
           is_fast_(effort == Effort::fast) {}
+
+    bool is_quick() const { return is_fast_; }
+    uint32_t level_of(uint32_t point) const { return levels_[point]; }
 
     PointChoice choose_point(uint32_t corner, const Surroundings& around, const Plane& plane,
                              const Distribution& guesses) {
@@ -49,9 +57,6 @@ public:
             const float saved = saved_on_values(corner) + 2.0F;
             consider(shifted, cost_of(guesses, shifted) - saved);
             consider(turned, cost_of(guesses, turned) - saved);
-        }
-        if (is_fast_) {
-            return choice;
         }
         if (least < 16.0F && choice.guess >= shifted) {
             return choice;
@@ -120,6 +125,9 @@ public:
                 return {Method::copy, other};
             }
         }
+        if (is_fast_) {
+            return {Method::quick};
+        }
         if (attribute.meaning == Meaning::normal) {
             return {Method::normals, choose_weighting(index)};
         }
@@ -132,12 +140,6 @@ public:
     }
 
 private:
-    /// Guesses with a lower frequency are not tried, but for now and then, so that they can come back.
-    uint32_t rare_below(uint32_t index) const {
-        const uint32_t all = 1U << Distribution::bits;
-        return index % (is_fast_ ? 8 : 4) == 0 ? 0 : is_fast_ ? all / 24 : all / 64;
-    }
-
     /// The first attribute that may be a set of UVs.
     uint32_t find_uvs() const {
         const auto found = std::ranges::find_if(attributes_, [](const Attribute& attribute) {
@@ -167,7 +169,7 @@ private:
         const NormalFields fields(attributes_[index]);
         const uint32_t count = unit_.triangle_count();
         std::pair<float, uint32_t> best(HUGE_VALF, by_area);
-        for (uint32_t weighting = 0; weighting < weightings && !is_fast_; ++weighting) {
+        for (uint32_t weighting = 0; weighting < weightings; ++weighting) {
             std::vector<Floats> sums(unit_.vertex_count());
             float bits = 0;
             for (uint32_t begin = 0; begin < count; begin += 8 * run) {

@@ -5,6 +5,7 @@
 #include "images.hpp"
 #include "meaning.hpp"
 
+#include <scenepress/interfaces/codecs.h>
 #include <scenepress/sdk/document.hpp>
 
 #include <boost/json/serialize.hpp>
@@ -175,7 +176,8 @@ private:
             return Values{&member(roots_[subject], key), &member(roots_[reference], key)};
         };
         within({"extras"}, [&] { compare_member("extras", both("extras")); });
-        within({"extensions"}, [&] { compare_objects(both("extensions"), {"KHR_lights_punctual"}); });
+        within({"extensions"},
+               [&] { compare_objects(both("extensions"), {"KHR_lights_punctual", SP_CODEC_EXTENSION}); });
     }
 
     /// Before anything else, so that a joint or an animation's target is known by where it stands.

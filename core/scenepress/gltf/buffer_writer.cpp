@@ -42,7 +42,7 @@ BufferWriter::View BufferWriter::place(const Buffer& given, const ViewSettings& 
         contents.size += bytes.size();
         contents.pad_to(is_in_step ? step : view_alignment);
     }
-    return {index, offset, bytes.size(), settings};
+    return {index, offset, bytes.size(), settings, given};
 }
 
 void BufferWriter::keep(const Buffer& bytes, const json::object& description, size_t element_size) {
@@ -75,10 +75,28 @@ bool BufferWriter::finish() {
     parallel_each(coded.size(), [&](size_t i) {
         coded[i] = encode_bytes(*codec_, buffers_[i + 1].pieces, buffers_[i + 1].element_size);
     });
+    // About the JSON of a coded buffer, which a small one may not make up for.
+    constexpr size_t description_size = 200;
+    std::vector<size_t> new_indices{0};
+    size_t kept = 1;
     for (size_t i = 0; i < coded.size(); ++i) {
-        buffers_[i + 1].coding = add_coded(coded[i]);
+        const bool pays = coded[i].size() + description_size < buffers_[i + 1].size;
+        new_indices.push_back(pays ? kept : 0);
+        if (pays) {
+            Contents contents{.size = buffers_[i + 1].size, .coding = add_coded(coded[i])};
+            buffers_[kept++] = std::move(contents);
+        }
     }
-    return !coded.empty();
+    buffers_.resize(kept);
+    for (View& view : views_) {
+        if (view.buffer > 0 && new_indices[view.buffer] == 0) {
+            view.offset =
+                place(view.bytes, {.alignment = view.settings.alignment, .element_size = already_coded})
+                    .offset;
+        }
+        view.buffer = new_indices[view.buffer];
+    }
+    return kept > 1;
 }
 
 std::string BufferWriter::add_coded(const Buffer& coded) {

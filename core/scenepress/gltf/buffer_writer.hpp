@@ -38,7 +38,8 @@ public:
     /// Returns the view's index.
     size_t add(const Buffer& bytes, const ViewSettings& settings);
 
-    /// After the last view, codes the coded buffers into the real one. Returns whether there are any.
+    /// After the last view, codes the coded buffers into the real one, where that is smaller. Returns whether
+    /// any are left.
     bool finish();
     /// Adds what the codec made of some bytes to the real buffer, and returns the members of SCENEPRESS_codec
     /// that lead to them.
@@ -66,6 +67,7 @@ private:
         uint64_t offset = 0;
         uint64_t length = 0; ///< 0 where a view was left out
         ViewSettings settings;
+        Buffer bytes;
         const json::object* description = nullptr;
     };
 

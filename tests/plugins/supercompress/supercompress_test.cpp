@@ -154,13 +154,20 @@ TEST_F(Supercompress, ALargePrimitiveHasTheSameBytesAtAnyThreadCount) {
                 read_text(dir / "coded.glb"));
 }
 
-TEST_F(Supercompress, CopiesOfAPartCostFarLessThanTheFirst) {
-    for (const bool turns : {false, true}) {
+TEST_F(Supercompress, CopiesOfAPartCostFarLessThanOtherParts) {
+    const auto size_of = [&](bool turns, float difference) {
         RandomMeshes random(2);
+        Mesh mesh = random.copies(random.surface(16), 12, turns);
+        for (float& coordinate : mesh["POSITION"]) {
+            coordinate += random.number() * difference;
+        }
         file = GltfFile();
-        file.place(random.copies(random.surface(16), 12, turns));
-        const uint64_t unaware = expect_lossless(compact, "{use: supercompress, with: {effort: fast}}, ");
-        EXPECT_LT(expect_lossless(compact), unaware * (turns ? 0.85 : 0.6));
+        file.place(mesh);
+        return static_cast<double>(
+            expect_lossless("{use: octahedral}, {use: half-uv}, {use: compact, with: {bits: 22}}, "));
+    };
+    for (const bool turns : {false, true}) {
+        EXPECT_LT(size_of(turns, 0), 0.7 * size_of(turns, 0.01F));
     }
 }
 
@@ -290,12 +297,17 @@ TEST_F(Supercompress, TheChoiceOfCodecEndsWithTheFile) {
     EXPECT_FALSE(json_of(path).as_object().contains("meshes"));
     EXPECT_EQ(boost::json::serialize(read(path).document->json()).find("SCENEPRESS"), std::string::npos);
     EXPECT_EQ(validator_errors({path, run(compact + as_text, "text.glb")}), "");
+    EXPECT_NO_THROW(
+        run("{use: weld, id: a}, {use: supercompress, id: b}, {use: verify, from: [a, b]}, ", "same.glb"));
 }
 
-// The file has each kind of unit and prediction. Its values must never change, whatever becomes of the
-// encoder.
-TEST_F(Supercompress, TheFrozenFileDecodesToTheSameValues) {
-    const Scene scene = read(source_dir() / "tests/plugins/supercompress/frozen.glb");
+TEST_F(Supercompress, ATinyFileDoesNotGrow) {
+    file.place(patch(1));
+    const uint64_t size = expect_lossless("");
+    EXPECT_LE(size, fs::file_size(dir / "plain.glb"));
+}
+
+uint64_t hash_of_values(const Scene& scene) {
     uint64_t hash = 0;
     const auto take = [&](const auto& values) {
         for (const std::byte byte : std::as_bytes(std::span(values))) {
@@ -312,7 +324,17 @@ TEST_F(Supercompress, TheFrozenFileDecodesToTheSameValues) {
         }
     }
     std::ranges::for_each(scene.views, [&](const Buffer& view) { take(view.bytes()); });
-    EXPECT_EQ(hash, 7210187012422282679U);
+    return hash;
+}
+
+// The files have each kind of unit and prediction. Their values must never change, whatever becomes of the
+// encoder.
+TEST_F(Supercompress, TheFrozenFilesDecodeToTheSameValues) {
+    for (const char* name : {"frozen.glb", "frozen-fast.glb"}) {
+        EXPECT_EQ(hash_of_values(read(source_dir() / "tests/plugins/supercompress" / name)),
+                  7210187012422282679U)
+            << name;
+    }
 }
 
 } // namespace

@@ -104,7 +104,7 @@ public:
         if (which == corrected) { // by how wrong the neighbours' were
             const Words sum = this->difference(values[n.a], at_vertices[n.a]) +
                               this->difference(values[n.b], at_vertices[n.b]);
-            return this->apply(at_vertices[vertex], std::bit_cast<Words>(std::bit_cast<Ints>(sum) / 2));
+            return this->apply(at_vertices[vertex], halved(sum));
         }
         if constexpr (std::is_same_v<Fields, NormalFields>) {
             if (which == of_point) {
@@ -129,37 +129,31 @@ template <class Guesser>
     return values[copied[which - same_as_a]];
 }
 
-/// An encoder has `choose_value(guesser, vertex, neighbours, values, guesses)`. It gives the guess, plus
-/// `value_guesses` if that is exact.
+/// Codes all values but the first. An encoder has `choose_value(guesser, vertex, neighbours, values,
+/// guesses)`. It gives the guess, plus `value_guesses` if that is exact.
 template <class Coder, class Guesser>
-void code_values(Coder& shared_coder, const Guesser& guesser, const Attribute& attribute,
-                 std::span<const Neighbours> neighbours, Words* values) {
-    struct Note {
-        uint16_t length = 16; ///< of the miss, in quarters
-        uint16_t is_exact = 0;
-    };
-    std::vector<Note> notes(neighbours.size());
+void code_values(Coder& shared_coder, const Guesser& guesser, std::span<const Neighbours> neighbours,
+                 Words* values) {
+    // For each vertex, twice the length of its miss in quarters, plus 1 if it was exact.
+    std::vector<uint32_t> notes(neighbours.size(), 2 * 16);
     Contexts<Neighbours::situations * 3> guesses{};
     std::vector<LengthTable> lengths(3 * guesser.count, first_lengths);
     Held<Coder> coder = shared_coder;
-    for (uint32_t f = 0; f < 4; ++f) {
-        values[0][f] = code_bits(coder, attribute.widths[f], values[0][f]);
-    }
     for (uint32_t vertex = 1; vertex < neighbours.size(); ++vertex) {
         const Neighbours& n = neighbours[vertex];
-        const Note a = notes[n.a];
-        const Note b = notes[n.b];
-        Distribution& which = guesses[3 * n.situation + a.is_exact + b.is_exact];
+        const uint32_t a = notes[n.a];
+        const uint32_t b = notes[n.b];
+        Distribution& which = guesses[3 * n.situation + a % 2 + b % 2];
         uint32_t symbol = 0;
         if constexpr (Coder::is_encoder) {
             symbol = coder.choose_value(guesser, vertex, n, values, which);
         }
         symbol = coder.symbol(which, symbol);
         const Words guess = guess_value(guesser, symbol % value_guesses, vertex, n, values);
-        const uint32_t expected = (a.length + b.length) / 2;
+        const uint32_t expected = (a / 2 + b / 2) / 2;
         if (symbol >= value_guesses) {
             values[vertex] = guess;
-            notes[vertex] = {static_cast<uint16_t>(expected * 3 / 4), 1};
+            notes[vertex] = 2 * (expected * 3 / 4) + 1;
             continue;
         }
         const Words given = guesser.difference(values[vertex], guess);
@@ -180,7 +174,7 @@ void code_values(Coder& shared_coder, const Guesser& guesser, const Attribute& a
             }
         }
         values[vertex] = guesser.apply(guess, miss);
-        notes[vertex] = {static_cast<uint16_t>(has_edge ? context : expected), 0};
+        notes[vertex] = 2 * (has_edge ? context : expected);
     }
     put_back(shared_coder, coder);
 }

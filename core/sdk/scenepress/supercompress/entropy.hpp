@@ -169,7 +169,7 @@ public:
         return found;
     }
 
-    /// Up to 16 bits, all values of which are equally likely.
+    /// Up to 24 bits, all values of which are equally likely.
     [[gnu::always_inline]] uint32_t bits(uint32_t count, uint32_t /*value*/) {
         const auto value = static_cast<uint32_t>(state_) & ((1U << count) - 1);
         advance(state_ >> count);

@@ -1,15 +1,14 @@
 // Codes a whole unit.
 #pragma once
 
-#include "attributes.hpp"
-#include "positions.hpp"
+#include "quick.hpp"
 #include "topology.hpp"
 
 namespace sp::supercompress {
 
 /// How one attribute of a unit is predicted.
 struct Method {
-    enum Kind : uint32_t { numbers, copy, normals, tangents };
+    enum Kind : uint32_t { numbers, copy, normals, tangents, quick };
 
     uint32_t kind = numbers;
     uint32_t first = 0;  ///< the attribute that is copied; the normals' Weighting; or the tangents' normals
@@ -29,11 +28,20 @@ inline std::vector<uint32_t> coding_order(std::span<const Attribute> attributes)
     return order;
 }
 
-/// An encoder has `choose_method(index)`. The decoder's unit must have its counts.
+/// An encoder has `choose_method(index)` and `is_quick()`. The decoder's unit must have its counts.
 template <class Coder>
 void code_unit(Coder& coder, std::span<const Attribute> attributes, Unit& unit) {
     TopologyCoder(coder, unit).run();
-    PositionCoder(coder, unit).run();
+    unit.originals.assign(unit.corners.size(), none);
+    bool is_quick = false;
+    if constexpr (Coder::is_encoder) {
+        is_quick = coder.is_quick();
+    }
+    if (coder.bits(1, is_quick ? 1 : 0) != 0) {
+        code_points_quickly(coder, unit);
+    } else {
+        PositionCoder(coder, unit).run();
+    }
 
     std::vector<Neighbours> neighbours;
     find_neighbours(unit, neighbours);
@@ -50,20 +58,25 @@ void code_unit(Coder& coder, std::span<const Attribute> attributes, Unit& unit) 
         const auto done = [&](uint32_t other) { return other < is_done.size() && is_done[other]; };
         const Attribute& attribute = attributes[i];
         Words* values = unit.values[i].data();
-        if (method.kind == Method::numbers) {
-            code_values(coder, NumberGuesser(unit, attribute), attribute, neighbours, values);
+        for (uint32_t f = 0; f < attribute.widths.size(); ++f) {
+            values[0][f] = attribute.widths[f] > 0 ? code_bits(coder, attribute.widths[f], values[0][f]) : 0;
+        }
+        if (method.kind == Method::quick) {
+            code_attribute_quickly(coder, unit, attribute, neighbours, values);
+        } else if (method.kind == Method::numbers) {
+            code_values(coder, NumberGuesser(unit, attribute), neighbours, values);
         } else if (method.kind == Method::copy && done(method.first) &&
                    attributes[method.first] == attribute) {
             unit.values[i] = unit.values[method.first];
         } else if (method.kind == Method::normals && NormalFields::fits(attribute) &&
                    method.first < weightings) {
-            code_values(coder, guess_normals(unit, attribute, method.first), attribute, neighbours, values);
+            code_values(coder, guess_normals(unit, attribute, method.first), neighbours, values);
         } else {
             require(method.kind == Method::tangents && TangentFields::fits(attribute) && done(method.first) &&
                         NormalFields::fits(attributes[method.first]) && done(method.second),
                     "an attribute has an unknown kind of prediction");
-            code_values(coder, guess_tangents(unit, attributes, i, method.first, method.second), attribute,
-                        neighbours, values);
+            code_values(coder, guess_tangents(unit, attributes, i, method.first, method.second), neighbours,
+                        values);
         }
         is_done[i] = true;
     }

@@ -206,6 +206,15 @@ private:
     Floats slopes_;
 };
 
+template <class Coder>
+[[gnu::always_inline]] inline void code_raw_point(Coder& coder, Floats& position) {
+    auto bits = std::bit_cast<Words>(position);
+    for (int axis = 0; axis < 3; ++axis) {
+        bits[axis] = code_bits(coder, 32, bits[axis]);
+    }
+    position = std::bit_cast<Floats>(bits);
+}
+
 struct PointChoice {
     uint32_t guess = parallelogram;
     uint32_t level = 0;
@@ -217,9 +226,7 @@ struct PointChoice {
 template <class Coder>
 class PositionCoder {
 public:
-    PositionCoder(Coder& coder, Unit& unit) : coder_(coder), unit_(unit), notes_(unit.points.size()) {
-        unit.originals.assign(unit.corners.size(), none);
-    }
+    PositionCoder(Coder& coder, Unit& unit) : coder_(coder), unit_(unit), notes_(unit.points.size()) {}
 
     void run() {
         Held<Coder> coder = coder_;
@@ -290,11 +297,7 @@ private:
         const uint32_t point = unit_.corner_points[corner];
         Floats& position = unit_.points[point];
         if (choice.level == off_grid) [[unlikely]] {
-            auto bits = std::bit_cast<Words>(position);
-            for (int axis = 0; axis < 3; ++axis) {
-                bits[axis] = code_bits(coder, 32, bits[axis]);
-            }
-            position = std::bit_cast<Floats>(bits);
+            code_raw_point(coder, position);
             notes_[point] = {off_grid};
             return;
         }

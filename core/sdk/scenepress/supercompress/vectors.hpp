@@ -79,6 +79,11 @@ private:
     std::array<int8_t, 16> bytes_{};
 };
 
+/// Of signed lanes, towards zero.
+inline Words halved(Words v) {
+    return std::bit_cast<Words>(std::bit_cast<Ints>(v) / 2);
+}
+
 inline Floats absolute(Floats v) {
     return std::bit_cast<Floats>(std::bit_cast<Words>(v) & 0x7fffffffU);
 }
