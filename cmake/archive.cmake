@@ -24,8 +24,15 @@ set(CPACK_GENERATOR TGZ)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/forget_build_folders.cmake")
 set(CPACK_ARCHIVE_COMPONENT_INSTALL ON)
-set(CPACK_COMPONENTS_ALL Unspecified libraries)
+set(CPACK_COMPONENTS_ALL Unspecified decode libraries)
 set(CPACK_COMPONENTS_GROUPING ALL_COMPONENTS_IN_ONE)
 set(CPACK_COMPONENT_INCLUDE_TOPLEVEL_DIRECTORY ON)
 set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}")
 include(CPack)
+
+# `cpack --config CPackGames.cmake` makes the archive for games, of the decode library and the decoders' shaders alone.
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/CPackGames.cmake" @ONLY CONTENT [[
+include("${CMAKE_CURRENT_LIST_DIR}/CPackConfig.cmake")
+set(CPACK_COMPONENTS_ALL decode)
+string(REPLACE scenepress scenepress-decode CPACK_PACKAGE_FILE_NAME "${CPACK_PACKAGE_FILE_NAME}")
+]])

@@ -46,6 +46,7 @@ endforeach()
 
 target_include_directories(scenepress_sdk INTERFACE $<INSTALL_INTERFACE:share/scenepress/shaders>)
 scenepress_install_libraries(sdk sdk)
+include(cmake/install_decode.cmake)
 scenepress_install_libraries(scene scene gltf host types)
 scenepress_install_libraries(core core)
 set(header_folders core/sdk/scenepress core/scenepress)
@@ -57,7 +58,8 @@ if(TARGET scenepress_runtime)
     list(APPEND header_folders runtime/gpu/scenepress runtime/renderer/scenepress)
 endif()
 
-install(DIRECTORY ${header_folders} DESTINATION include FILES_MATCHING PATTERN *.h PATTERN *.hpp PATTERN module EXCLUDE)
+install(DIRECTORY ${header_folders} DESTINATION include FILES_MATCHING PATTERN *.h PATTERN *.hpp PATTERN module EXCLUDE
+    REGEX scene/view.hpp EXCLUDE)
 install(DIRECTORY shaders examples DESTINATION share/scenepress PATTERN build EXCLUDE PATTERN demo EXCLUDE)
 
 configure_package_config_file(cmake/scenepress-config.cmake.in ${package_dir}/scenepress-config.cmake

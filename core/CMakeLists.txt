@@ -10,6 +10,7 @@ target_link_libraries(scenepress_sdk INTERFACE $<TARGET_NAME_IF_EXISTS:glm::glm-
 
 add_subdirectory(scenepress/image)
 add_subdirectory(types)
+add_subdirectory(types/plugin)
 
 # scenepress_add_layer(NAME FOLDERS...) makes the library scenepress::NAME. docs/architecture.md has the order.
 function(scenepress_add_layer name)
@@ -33,7 +34,7 @@ set(decoder_basis decoder.glsl culling_word.glsl rows.glsl strip.glsl
 list(TRANSFORM decoder_basis PREPEND "${PROJECT_SOURCE_DIR}/shaders/scenepress/")
 scenepress_embed_shaders(scenepress_scene ${decoder_basis})
 target_include_directories(scenepress_scene PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
-target_link_libraries(scenepress_scene PUBLIC scenepress::sdk Boost::json)
+target_link_libraries(scenepress_scene PUBLIC scenepress::sdk Boost::json PRIVATE scenepress::decode)
 
 scenepress_add_layer(gltf gltf)
 target_link_libraries(scenepress_gltf PUBLIC scenepress::scene)
@@ -42,7 +43,7 @@ scenepress_add_layer(host host)
 target_compile_definitions(scenepress_host PRIVATE BOOST_DLL_USE_STD_FS)
 target_link_libraries(scenepress_host PUBLIC scenepress::gltf PRIVATE scenepress::types TBB::tbb ${CMAKE_DL_LIBS})
 
-set_source_files_properties(scenepress/scene/validate.cpp scenepress/scene/decode.cpp scenepress/scene/remap.cpp
+set_source_files_properties(scenepress/scene/remap.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-O3>) # for its vectoriser
 
 add_subdirectory(scenepress/graph)

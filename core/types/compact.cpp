@@ -1,6 +1,6 @@
-#include "require.hpp"
+#include "faults.hpp"
+#include "types.hpp"
 
-#include <scenepress/sdk.hpp>
 #include <scenepress/types/compact_reader.hpp>
 
 #include <cmath>
@@ -10,10 +10,6 @@ namespace sp::types {
 namespace {
 
 using namespace glsl;
-
-constexpr char compact_source[] = {
-#include "compact.glsl.inc"
-};
 
 sp_status compact_layout(const sp_params* params, size_t size, sp_cluster_layout* result) {
     return guard([&] {
@@ -81,9 +77,8 @@ void decode_record(const sp_params*, sp_bytes bytes, uint32_t index, sp_cluster*
 
 } // namespace
 
-void add_compact(Plugin& plugin) {
-    plugin.add(sp_cluster_type{sizeof(sp_cluster_type), compact::type_id, compact_source, "sp_compact",
-                               compact_layout, validate_record, record_header, decode_record});
-}
+constinit const sp_cluster_type compact_type{
+    sizeof(sp_cluster_type), compact::type_id, nullptr,       "sp_compact",
+    compact_layout,          validate_record,  record_header, decode_record};
 
 } // namespace sp::types

@@ -1,6 +1,6 @@
-#include "require.hpp"
+#include "faults.hpp"
+#include "types.hpp"
 
-#include <scenepress/sdk.hpp>
 #include <scenepress/types/dgf_reader.hpp>
 
 #include <cmath>
@@ -10,10 +10,6 @@ namespace sp::types {
 namespace {
 
 using namespace dgf::reading;
-
-constexpr char source[] = {
-#include "dgf.glsl.inc"
-};
 
 void validate_float_block(const SpCluster& cluster, const sp_params& params) {
     require(cluster.vertex_count <= sp_dgf_float_max_vertices &&
@@ -92,12 +88,16 @@ uint32_t features(const sp_params* params, sp_bytes bytes) {
 
 } // namespace
 
-void add_dgf(Plugin& plugin) {
-    for (const auto& [id, check] :
-         {std::pair(dgf::type_id, &validate<false>), std::pair(dgf::mixed_type_id, &validate<true>)}) {
-        plugin.add(sp_cluster_type{sizeof(sp_cluster_type), id, source, "sp_dgf", layout, check, header,
-                                   decode, features});
-    }
-}
+constinit const sp_cluster_type dgf_type{sizeof(sp_cluster_type), dgf::type_id, nullptr, "sp_dgf", layout,
+                                         validate<false>,         header,       decode,  features};
+constinit const sp_cluster_type mixed_dgf_type{sizeof(sp_cluster_type),
+                                               dgf::mixed_type_id,
+                                               nullptr,
+                                               "sp_dgf",
+                                               layout,
+                                               validate<true>,
+                                               header,
+                                               decode,
+                                               features};
 
 } // namespace sp::types

@@ -1,7 +1,12 @@
 // scenepress.meshlets/1.
-#include <scenepress/sdk.hpp>
+#include "faults.hpp"
+#include "types.hpp"
+
 #include <scenepress/sdk/glsl.hpp>
 #include <scenepress/types/meshlets.hpp>
+
+#include <algorithm>
+#include <span>
 
 namespace sp::glsl {
 #include <scenepress/meshlets.glsl>
@@ -9,10 +14,6 @@ namespace sp::glsl {
 
 namespace sp::types {
 namespace {
-
-const char source[] = {
-#include "meshlets.glsl.inc"
-};
 
 sp_status layout(const sp_params* params, size_t size, sp_cluster_layout* result) {
     return guard([&] {
@@ -35,17 +36,17 @@ sp_status validate(const sp_params* params, sp_bytes bytes, uint32_t index) {
     const MeshletsParams p = MeshletsParams::of(*params);
     const glsl::SpCluster meshlet = glsl::sp_meshlets_cluster(bytes.data, *params, index);
     if (meshlet.vertex_count > p.max_vertices || meshlet.triangle_count > p.max_triangles) {
-        return host->fail("the meshlet is larger than its stream's limits");
+        return fail("the meshlet is larger than its stream's limits");
     }
     if (uint64_t{meshlet.state.x} + meshlet.vertex_count > p.references ||
         uint64_t{meshlet.state.y} + meshlet.triangle_count > p.triangles) {
-        return host->fail("the meshlet reaches past the end of its arrays");
+        return fail("the meshlet reaches past the end of its arrays");
     }
     const std::span corners(static_cast<const uint8_t*>(bytes.data) + p.triangles_offset() +
                                 size_t{meshlet.state.y} * 3,
                             meshlet.triangle_count * 3);
     if (!corners.empty() && std::ranges::max(corners) >= meshlet.vertex_count) {
-        return host->fail("a triangle's corner is past the meshlet's vertices");
+        return fail("a triangle's corner is past the meshlet's vertices");
     }
     return SP_OK;
 }
@@ -75,9 +76,7 @@ void decode(const sp_params* shared_params, sp_bytes bytes, uint32_t index, sp_c
 
 } // namespace
 
-void add_meshlets(Plugin& plugin) {
-    plugin.add(sp_cluster_type{sizeof(sp_cluster_type), SP_MESHLETS, source, "sp_meshlets", layout, validate,
-                               header, decode});
-}
+constinit const sp_cluster_type meshlets_type{
+    sizeof(sp_cluster_type), SP_MESHLETS, nullptr, "sp_meshlets", layout, validate, header, decode};
 
 } // namespace sp::types

@@ -1,21 +1,15 @@
 // scenepress.octahedral/1 and scenepress.diamond/1.
-#include <scenepress/sdk.hpp>
+#include "attribute_type.hpp"
+
 #include <scenepress/types/normal_word.hpp>
 
 namespace sp::types {
 namespace {
 
-const char octahedral_source[] = {
-#include "octahedral.glsl.inc"
-};
-const char diamond_source[] = {
-#include "diamond.glsl.inc"
-};
-
-void require_bits(const std::string& what, uint32_t bits, uint32_t min, uint32_t max) {
+void require_bits(const char* what, uint32_t bits, uint32_t min, uint32_t max) {
     if (bits < min || bits > max) {
-        throw Error(what + " must have from " + std::to_string(min) + " to " + std::to_string(max) +
-                    " bits, not " + std::to_string(bits));
+        throw Error(std::string(what) + " must have from " + std::to_string(min) + " to " +
+                    std::to_string(max) + " bits, not " + std::to_string(bits));
     }
 }
 
@@ -45,12 +39,9 @@ sp_layout diamond_layout(const sp_params& params) {
 
 } // namespace
 
-void add_normal_word(Plugin& plugin) {
-    using namespace glsl;
-    plugin.add(
-        attribute_type<octahedral_layout, sp_octahedral>(SP_OCTAHEDRAL, octahedral_source, "sp_octahedral"));
-    plugin.add(
-        attribute_type<diamond_layout, sp_diamond>(SP_DIAMOND, diamond_source, "sp_diamond", "NORMAL"));
-}
+constinit const sp_attribute_type octahedral_type =
+    make_attribute_type<octahedral_layout, glsl::sp_octahedral>(SP_OCTAHEDRAL, "sp_octahedral");
+constinit const sp_attribute_type diamond_type =
+    make_attribute_type<diamond_layout, glsl::sp_diamond>(SP_DIAMOND, "sp_diamond", "NORMAL");
 
 } // namespace sp::types

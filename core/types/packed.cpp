@@ -1,4 +1,6 @@
-#include <scenepress/sdk.hpp>
+#include "faults.hpp"
+#include "types.hpp"
+
 #include <scenepress/types/packed.hpp>
 
 namespace sp::types {
@@ -6,10 +8,6 @@ namespace sp::types {
 namespace {
 
 using namespace glsl;
-
-constexpr char source[] = {
-#include "packed.glsl.inc"
-};
 
 void read_field(const SpPackedRecord& record, const SpPackedField& field, const sp_cluster& cluster,
                 uint32_t mask, uint32_t* column) {
@@ -27,10 +25,10 @@ sp_status read(const sp_params*, sp_bytes bytes, const sp_cluster* cluster, cons
     const uint32_t count = cluster->header.vertex_count;
     const uint32_t locator = cluster->header.locator;
     if (count == 0 || count > sp_packed_max_vertices) {
-        return host->fail("packed attributes need clusters of 1 to 64 vertices");
+        return fail("packed attributes need clusters of 1 to 64 vertices");
     }
     if (bytes.size <= packed::tail_bytes + locator) {
-        return host->fail("its packed attributes start past the end of their stream");
+        return fail("its packed attributes start past the end of their stream");
     }
     constexpr uint64_t longest_record = 1U << 31;
     const uint64_t end =
@@ -44,20 +42,19 @@ sp_status read(const sp_params*, sp_bytes bytes, const sp_cluster* cluster, cons
         const uint32_t width = layout->fields[f].width;
         const SpPackedField field = sp_packed_field(record, *cursor, width, count);
         if (field.residue_width > width || field.step_width > width) {
-            return host->fail("a packed field is wider than its type allows");
+            return fail("a packed field is wider than its type allows");
         }
         if (fields && field.end <= end) {
             read_field(record, field, *cluster, sp_mask(width), &fields[0][0] + f);
         }
         *cursor = field.end;
     }
-    return *cursor <= end ? SP_OK : host->fail("its packed attributes run past the end of their stream");
+    return *cursor <= end ? SP_OK : fail("its packed attributes run past the end of their stream");
 }
 
 } // namespace
 
-void add_packed(Plugin& plugin) {
-    plugin.add(sp_storage_type{sizeof(sp_storage_type), packed::first_type_id, source, "sp_packed", read});
-}
+constinit const sp_storage_type packed_type{sizeof(sp_storage_type), packed::first_type_id, nullptr,
+                                            "sp_packed", read};
 
 } // namespace sp::types

@@ -1,5 +1,5 @@
-#include <scenepress/sdk.hpp>
-#include <scenepress/sdk/glsl.hpp>
+#include "attribute_type.hpp"
+#include "formats.hpp"
 
 namespace sp::glsl {
 #include <scenepress/plain.glsl>
@@ -9,29 +9,12 @@ namespace sp::types {
 
 namespace {
 
-constexpr char source[] = {
-#include "plain.glsl.inc"
-};
-
-uint32_t component_size(uint32_t type) {
-    switch (type) {
-    case SP_INT8:
-    case SP_UINT8:
-        return 1;
-    case SP_INT16:
-    case SP_UINT16:
-        return 2;
-    case SP_UINT32:
-    case SP_FLOAT:
-        return 4;
-    default:
-        throw Error("there is no component type " + std::to_string(type));
-    }
-}
-
 sp_layout layout(const sp_params& params) {
     const sp_format format{params.words[0], params.words[1], params.words[2], params.words[3]};
     const uint32_t size = component_size(format.component_type);
+    if (size == 0 || format.component_type == SP_HALF_FLOAT) {
+        throw Error("there is no component type " + std::to_string(format.component_type));
+    }
     const bool is_vector = format.columns == 1 && format.components >= 1 && format.components <= 4;
     const bool is_matrix =
         format.columns >= 2 && format.columns <= 4 && format.components == format.columns * format.columns;
@@ -48,8 +31,7 @@ sp_layout layout(const sp_params& params) {
 
 } // namespace
 
-void add_plain(Plugin& plugin) {
-    plugin.add(glsl::attribute_type<layout, glsl::sp_plain>(SP_PLAIN, source, "sp_plain"));
-}
+constinit const sp_attribute_type plain_type =
+    make_attribute_type<layout, glsl::sp_plain>(SP_PLAIN, "sp_plain");
 
 } // namespace sp::types

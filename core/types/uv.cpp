@@ -1,6 +1,6 @@
 // scenepress.half/1, scenepress.fixed/1 and scenepress.grid/1.
-#include <scenepress/sdk.hpp>
-#include <scenepress/sdk/glsl.hpp>
+#include "attribute_type.hpp"
+
 #include <scenepress/types/uv.hpp>
 
 namespace sp::glsl {
@@ -11,16 +11,6 @@ namespace sp::glsl {
 
 namespace sp::types {
 namespace {
-
-const char half_source[] = {
-#include "half.glsl.inc"
-};
-const char fixed_source[] = {
-#include "fixed.glsl.inc"
-};
-const char grid_source[] = {
-#include "grid.glsl.inc"
-};
 
 sp_layout sixteen_bit_layout(const sp_params& params) {
     const uint32_t components = params.words[0];
@@ -55,11 +45,11 @@ sp_layout grid_layout(const sp_params& params) {
 
 } // namespace
 
-void add_uv(Plugin& plugin) {
-    using namespace glsl;
-    plugin.add(attribute_type<sixteen_bit_layout, sp_half>(SP_HALF, half_source, "sp_half"));
-    plugin.add(attribute_type<sixteen_bit_layout, sp_fixed>(SP_FIXED, fixed_source, "sp_fixed"));
-    plugin.add(attribute_type<grid_layout, sp_grid>(SP_GRID, grid_source, "sp_grid"));
-}
+constinit const sp_attribute_type half_type =
+    make_attribute_type<sixteen_bit_layout, glsl::sp_half>(SP_HALF, "sp_half");
+constinit const sp_attribute_type fixed_type =
+    make_attribute_type<sixteen_bit_layout, glsl::sp_fixed>(SP_FIXED, "sp_fixed");
+constinit const sp_attribute_type grid_type =
+    make_attribute_type<grid_layout, glsl::sp_grid>(SP_GRID, "sp_grid");
 
 } // namespace sp::types

@@ -20,7 +20,7 @@ uint32_t length_key(float length) {
 
 } // namespace
 
-RepeatFinder::RepeatFinder(const Unit& unit, const std::vector<Words>* uvs)
+RepeatFinder::RepeatFinder(const Unit& unit, const Vector<Words>* uvs)
     : unit_(unit), uvs_(uvs), lengths_(unit.corners.size()), shapes_(unit.triangle_count()),
       table_(std::bit_ceil(unit.corners.size()), none), shift_(32 - std::countr_zero(table_.size())) {
     for (uint32_t first = 0; first < unit.corners.size(); first += 4) {

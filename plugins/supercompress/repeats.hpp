@@ -13,7 +13,7 @@ public:
     };
 
     /// The unit must have its twins. `uvs` may be null.
-    RepeatFinder(const Unit& unit, const std::vector<Words>* uvs);
+    RepeatFinder(const Unit& unit, const Vector<Words>* uvs);
 
     /// Corners must be asked for in order. The result is valid until the next call.
     const std::vector<Match>& find(uint32_t corner);
@@ -26,7 +26,7 @@ private:
     void add_congruent(uint32_t corner, uint32_t original);
 
     const Unit& unit_;
-    const std::vector<Words>* uvs_;
+    const Vector<Words>* uvs_;
     std::vector<float> lengths_;   ///< of each edge
     std::vector<uint32_t> shapes_; ///< for each triangle, a hash of those
     std::vector<uint32_t> table_;  ///< the latest edge for each key

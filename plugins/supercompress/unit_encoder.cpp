@@ -170,7 +170,7 @@ private:
         const uint32_t count = unit_.triangle_count();
         std::pair<float, uint32_t> best(HUGE_VALF, by_area);
         for (uint32_t weighting = 0; weighting < weightings; ++weighting) {
-            std::vector<Floats> sums(unit_.vertex_count());
+            Vector<Floats> sums(unit_.vertex_count());
             float bits = 0;
             for (uint32_t begin = 0; begin < count; begin += 8 * run) {
                 const uint32_t end = std::min(begin + run, count);

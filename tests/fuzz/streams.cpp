@@ -1,7 +1,7 @@
 #include "scenepress/gltf/gltf.hpp"
 #include "scenepress/scene/clusters.hpp"
 #include "scenepress/scene/decode.hpp"
-#include "scenepress/scene/error.hpp"
+#include "scenepress/scene/view.hpp"
 #include "support/files.hpp"
 #include "targets.hpp"
 
@@ -114,15 +114,17 @@ Primitive changed(const Primitive& original, Input changes) {
     return primitive;
 }
 
-void compare_packed(const Primitive& primitive, const sp_cluster& on_cpu, const SpCluster& cluster) {
-    const PackedAttributes packed(primitive);
-    const auto read = primitive.get(SP_PACKED).type == sp::packed::type_id ? sp_packed2 : sp_packed;
+void compare_packed(const sp::types::Geometry& geometry, const sp_cluster& on_cpu, const SpCluster& cluster) {
+    const auto read = geometry.packed()->type == sp::packed::type_id ? sp_packed2 : sp_packed;
     uint32_t cursor = 0;
-    for (size_t i = 0; i < packed.members().size(); ++i) {
+    for (const sp::types::StreamView& stream : geometry.streams()) {
+        if (!stream.is_attribute()) {
+            continue;
+        }
         const uint32_t start = cursor;
         uint32_t fields[SP_MAX_CLUSTER_VERTICES][4];
-        packed.read(on_cpu, i, cursor, fields);
-        const sp_layout& layout = packed.members()[i].layout;
+        in_library([&] { geometry.read(on_cpu, stream, cursor, fields); });
+        const sp_layout& layout = stream.layout;
         uvec4 widths(0);
         for (uint32_t f = 0; f < layout.field_count; ++f) {
             widths[f] = layout.fields[f].width;
@@ -130,7 +132,7 @@ void compare_packed(const Primitive& primitive, const sp_cluster& on_cpu, const 
         for (uint32_t v = 0; v < cluster.vertex_count; ++v) {
             uint32_t own_cursor = start;
             const uvec3 grid(on_cpu.grid[0][v], on_cpu.grid[1][v], on_cpu.grid[2][v]);
-            require(read(primitive.get(SP_PACKED).buffer.data(), cluster, v, grid, widths, own_cursor) ==
+            require(read(geometry.packed()->bytes.data, cluster, v, grid, widths, own_cursor) ==
                         std::bit_cast<uvec4>(fields[v]),
                     "the decoders differ in a packed attribute");
         }
@@ -142,6 +144,7 @@ template <auto read_cluster, auto read_bounds, auto read_vertex, auto read_trian
 void compare_decoders(const Primitive& primitive) {
     const Stream& stream = primitive.get(SP_CLUSTERS);
     const sp_cluster_type& type = primitive.types().cluster(stream.type);
+    const sp::types::Geometry geometry = view_of(primitive);
     sp_cluster on_cpu{};
     for (uint32_t i = 0; i < stream.count; ++i) {
         if (type.validate(&stream.params, bytes_of(stream.buffer), i) != SP_OK) {
@@ -168,7 +171,7 @@ void compare_decoders(const Primitive& primitive) {
                     "a corner is out of range");
         }
         if (primitive.find(SP_PACKED)) {
-            compare_packed(primitive, on_cpu, cluster);
+            compare_packed(geometry, on_cpu, cluster);
         }
     }
 }

@@ -2,17 +2,13 @@
 #include "types/supercompress/decode.hpp"
 
 #include <deque>
+#include <stdexcept>
+#include <vector>
 
 namespace scenepress::fuzz {
 namespace {
 
 using namespace sp::supercompress;
-
-void in_turn(size_t count, const std::function<void(size_t)>& body) {
-    for (size_t i = 0; i < count; ++i) {
-        body(i);
-    }
-}
 
 /// `choice` has the type of clusters in bit 0, no `packed` in bit 1, and the part above those.
 void decode_part(uint8_t choice, std::span<const std::byte> coded) {

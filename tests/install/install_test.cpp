@@ -157,6 +157,62 @@ TEST_F(FullInstall, TheDecodersPageRuns) {
     EXPECT_HOLDS(follow("decoders.md"), " vertices decode alike");
 }
 
+/// The share of the first picture's covered pixels that the second has otherwise.
+double share_that_differs(const fs::path& first, const fs::path& second) {
+    const std::string a = read_text(first);
+    const std::string b = read_text(second);
+    const auto differ = [](uint8_t x, uint8_t y) { return std::abs(x - y) > 4; };
+    const size_t covered = a.size() - std::ranges::count(a, 0);
+    EXPECT_GT(covered, a.size() / 5);
+    return a.size() != b.size()
+               ? 1
+               : std::inner_product(a.begin(), a.end(), b.begin(), 0.0, std::plus(), differ) /
+                     static_cast<double>(covered);
+}
+
+TEST_F(FullInstall, TheEnginesPageRuns) {
+    EXPECT_HOLDS(follow("engines.md"), "download.glb: 3682 triangles drawn");
+    shell("draw/draw scene.glb scene.pgm");
+    for (const std::string name : {"default", "compact", "meshlets", "download", "lod"}) {
+        EXPECT_LT(share_that_differs(dir / "scene.pgm", dir / (name + ".pgm")), 0.01) << name;
+    }
+    EXPECT_THAT(share_that_differs(dir / "scene.pgm", dir / "coarse.pgm"), AllOf(Gt(0.01), Lt(0.7)));
+    EXPECT_HOLDS(read_text(dir / "draw/CMakeCache.txt"), "/kit/lib/cmake/scenepress_decode");
+    EXPECT_EQ(shell("cd kit; LC_ALL=C; echo * include/*/* lib/* lib/cmake/* share/*/* share/*/shaders/*"),
+              "include lib share include/scenepress/abi_types.h include/scenepress/decode.h lib/cmake "
+              "lib/libscenepress_decode.a lib/libscenepress_decode.so lib/libscenepress_decode.so.1 "
+              "lib/cmake/scenepress_decode share/scenepress/decode share/scenepress/shaders "
+              "share/scenepress/shaders/decoders.glsl share/scenepress/shaders/decoders.hlsl "
+              "share/scenepress/shaders/scenepress\n");
+    EXPECT_THAT(shell("readelf -d kit/lib/*.so"), Not(HasSubstr("PATH")));
+}
+
+TEST_F(Install, TheDecodeLibrarysPageRuns) {
+    SKIP_WITHOUT_PROGRAM("python3", "-c", "import ctypes");
+    if (std::string_view(CXXFLAGS).find("-fsanitize") != std::string_view::npos) {
+        GTEST_SKIP() << "Python cannot load a library that needs a sanitizer";
+    }
+    EXPECT_HOLDS(follow("decode.md"), "download.glb: 3682 triangles drawn");
+    // The compiler may know the libraries' folder by itself.
+    EXPECT_THAT(shell("ninja -C game -t deps | grep -E '/(glm|hwy|boost|scenepress)/' | grep -cv "
+                      "\"$PWD/decode/\" || true"),
+                "0\n");
+
+    const auto first = load_scene(dir / "compact.glb").primitives.at(0);
+    std::istringstream obj(read_text(dir / "first.obj"));
+    std::vector<float> positions;
+    std::vector<uint32_t> indices;
+    std::array<double, 3> row{};
+    for (char letter = 0; obj >> letter >> row[0] >> row[1] >> row[2];) {
+        for (const double value : row) {
+            letter == 'v' ? positions.push_back(static_cast<float>(value))
+                          : indices.push_back(static_cast<uint32_t>(value) - 1);
+        }
+    }
+    EXPECT_EQ(positions, floats_of(*first, "POSITION"));
+    EXPECT_EQ(indices, indices_of(*first));
+}
+
 TEST_F(Install, TheCodecsPageRuns) {
     EXPECT_HOLDS(follow("codecs.md"), "unknown codec `example.delta/1`");
     EXPECT_LT(fs::file_size(dir / "coded.glb"), fs::file_size(dir / "uncoded.glb"));

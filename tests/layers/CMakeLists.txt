@@ -8,7 +8,7 @@ add_dependencies(layers-tests plugins)
 
 # A line of "name path" for each library that this build has.
 set(lines "")
-foreach(name IN ITEMS types scene gltf host core image gpu gpu_compiler runtime cluster_encoder dgf_encoder packed_encoder compact_encoder bc7_encoder)
+foreach(name IN ITEMS decode types scene gltf host core image gpu gpu_compiler runtime cluster_encoder dgf_encoder packed_encoder compact_encoder bc7_encoder)
     foreach(target IN ITEMS scenepress_${name} ${name})
         if(TARGET ${target})
             string(APPEND lines "${name} $<TARGET_FILE:${target}>\n")

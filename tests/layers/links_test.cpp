@@ -69,8 +69,9 @@ bool overlap(const Names& a, const Names& b) {
 
 TEST(Layers, UseWhatTheArchitectureSaysAndNoMore) {
     const std::map<std::string, Names> uses{
-        {"types", {}},
-        {"scene", {}},
+        {"decode", {}},
+        {"types", {"decode"}},
+        {"scene", {"decode"}},
         {"image", {"PNG"}},
         {"gltf", {"scene"}},
         {"host", {"scene", "gltf", "types", "TBB", "dl"}},

@@ -6,7 +6,7 @@
 #include "scenepress/io/utf8.hpp"
 #include "scenepress/scene/error.hpp"
 #include "scenepress/scene/status.hpp"
-#include "types/builtin.hpp"
+#include "types/plugin/builtin.hpp"
 
 #include <boost/dll/runtime_symbol_info.hpp>
 #include <boost/dll/shared_library.hpp>

@@ -1,9 +1,9 @@
 #include "scenepress/scene/primitive.hpp"
 
 #include "scenepress/scene/error.hpp"
-#include "scenepress/scene/side_streams.hpp"
 #include "scenepress/scene/sparse.hpp"
 #include "scenepress/scene/status.hpp"
+#include "scenepress/scene/view.hpp"
 
 namespace scenepress {
 
@@ -15,56 +15,18 @@ sp_cluster_layout layout_of_clusters(const TypeRegistry& types, const Stream& st
     return layout;
 }
 
-void check_fields(const Stream& stream, const sp_layout& layout) {
-    const auto fits = [&](sp_field field) {
-        return field.width >= 1 && field.width <= 32 &&
-               uint64_t{field.offset} + field.width <= layout.stride * 8ULL;
-    };
-    const bool decodes_to_floats = layout.format.component_type == SP_FLOAT &&
-                                   layout.format.components >= 1 && layout.format.components <= 4 &&
-                                   layout.field_count > 0;
-    if (layout.stride == 0 || layout.field_count > SP_MAX_FIELDS ||
-        !std::all_of(layout.fields, layout.fields + layout.field_count, fits) ||
-        !(stream.is_plain() || decodes_to_floats)) {
-        throw Error("the type `" + stream.type + "` gives an impossible layout");
-    }
-}
-
-void check_elements(Stream& stream, const sp_layout& layout) {
-    check_fields(stream, layout);
-    const bool is_indices = stream.name == SP_INDICES;
-    if (is_indices &&
-        !(stream.is_plain() && stream.buffer && layout.format.components == 1 &&
-          (layout.format.component_type == SP_UINT8 || layout.format.component_type == SP_UINT16 ||
-           layout.format.component_type == SP_UINT32))) {
-        throw Error("must be plain unsigned integers");
-    }
-    if (!is_indices && stream.count > UINT32_MAX) {
-        throw Error(stream.is_side() ? "a side stream may have at most 4294967295 elements"
-                                     : "a primitive may have at most 4294967295 vertices");
-    }
-    if (!stream.buffer) {
+/// Also drops the bytes past the last element, and expands a sparse buffer that may not stay so.
+void check_stream(const TypeRegistry& types, Stream& stream) {
+    sp::types::StreamView view = view_of(types, stream);
+    sp::types::check_stream(view);
+    if (!view.attribute || !stream.buffer) {
         return;
     }
-    if (stream.count > stream.buffer.size() / layout.stride) {
-        throw Error(std::to_string(stream.buffer.size()) + " bytes cannot hold " +
-                    std::to_string(stream.count) + " elements of " + std::to_string(layout.stride));
-    }
     if (const Sparse* sparse = stream.buffer.sparse();
-        sparse && !(stream.is_target() && stream.is_plain() && sparse->stride == layout.stride)) {
+        sparse && !(stream.is_target() && stream.is_plain() && sparse->stride == view.layout.stride)) {
         stream.buffer = Buffer(sparse->all());
     }
-    stream.buffer = stream.buffer.slice(0, stream.count * layout.stride);
-}
-
-void check_clusters(const Stream& stream, const sp_cluster_layout& layout) {
-    if (layout.clusters != stream.count) {
-        throw Error("its count is " + std::to_string(stream.count) + " but its parameters give " +
-                    std::to_string(layout.clusters));
-    }
-    if (layout.max_vertices > SP_MAX_CLUSTER_VERTICES || layout.max_triangles > SP_MAX_CLUSTER_TRIANGLES) {
-        throw Error("a cluster may have at most 256 vertices and 256 triangles");
-    }
+    stream.buffer = stream.buffer.slice(0, view.bytes.size);
 }
 
 bool holds_triangles(std::string_view name) {
@@ -119,19 +81,7 @@ const Stream& Primitive::get(std::string_view name) const {
 }
 
 void Primitive::set(Stream stream) {
-    located([&] { return stream.name; },
-            [&] {
-                if (stream.is_side()) {
-                    check_side_stream(*types_, stream);
-                    check_elements(stream, layout(stream));
-                } else if (stream.name == SP_CLUSTERS) {
-                    check_clusters(stream, layout_of_clusters(*types_, stream));
-                } else if (stream.name == SP_PACKED) {
-                    types_->storage(stream.type);
-                } else {
-                    check_elements(stream, layout(stream));
-                }
-            });
+    located([&] { return stream.name; }, [&] { in_library([&] { check_stream(*types_, stream); }); });
     const Stream* old = find(stream.name);
     if (old && old->is_side() != stream.is_side()) {
         remove(stream.name);

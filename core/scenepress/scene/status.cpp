@@ -1,8 +1,6 @@
 #include "scenepress/scene/status.hpp"
 
-#include "scenepress/scene/error.hpp"
-
-#include <utility>
+#include "scenepress/scene/view.hpp"
 
 namespace scenepress {
 
@@ -12,19 +10,15 @@ thread_local std::string message;
 
 sp_status set_last_error(const char* text) noexcept {
     message = text ? text : "";
-    return SP_FAILED;
+    return sp::types::fail_with_lasting(message.c_str());
 }
 
 const char* last_error() noexcept {
-    return message.empty() ? "failed without a message" : message.c_str();
+    return sp::types::last_failure();
 }
 
 void check(sp_status status) {
-    if (status != SP_OK) {
-        const std::string cause = last_error();
-        message.clear();
-        throw Error(cause);
-    }
+    in_library([&] { sp::types::check(status); });
 }
 
 } // namespace scenepress

@@ -1,8 +1,9 @@
 #include "scenepress/shaders/portable.hpp"
 
-#include "scenepress/scene/error.hpp"
+#include "scenepress/scene/view.hpp"
 #include "scenepress/shaders/hlsl.hpp"
 #include "scenepress/shaders/shader_text.hpp"
+#include "types/gpu_words.hpp"
 
 #include <scenepress/types/gpu_data.hpp>
 
@@ -138,34 +139,12 @@ std::string portable_shader(const TypeRegistry& types, const std::set<std::strin
 }
 
 std::vector<uint32_t> gpu_data_of(const Primitive& primitive) {
-    if (primitive.mode() != SP_TRIANGLES) {
-        throw Error("only triangles have GPU data");
-    }
-    std::vector<sp::gpu_data::Stream> streams(2);
-    sp::gpu_data::Primitive described{.triangles = static_cast<uint32_t>(primitive.triangle_count())};
-    for (const Stream& stream : primitive.streams()) {
-        sp::gpu_data::Stream entry{stream.name, stream.type, stream.params, stream.buffer.bytes()};
-        if (stream.name == SP_CLUSTERS) {
-            described.clusters = static_cast<uint32_t>(stream.count);
-            described.cluster_type = &primitive.types().cluster(stream.type);
-        } else if (stream.name != SP_PACKED) {
-            entry.layout = primitive.layout(stream);
-            entry.base = primitive.types().attribute(stream.type).base;
-        }
-        if (!stream.is_attribute()) {
-            streams[stream.name == SP_PACKED ? 1 : 0] = entry;
-        } else if (entry.layout.field_count > 0) {
-            streams.push_back(entry);
-        }
-    }
-    described.streams = streams;
-    const size_t count = sp::gpu_data::word_count(described);
-    if (count > UINT32_MAX || primitive.triangle_count() > UINT32_MAX / 3) {
-        throw Error("GPU data holds less than 16 GiB and 2^32 corners; split the primitive");
-    }
-    std::vector<uint32_t> words(count);
-    sp::gpu_data::write(described, words.data());
-    return words;
+    return in_library([&] {
+        const sp::types::Geometry geometry = view_of(primitive, Sparsity::expanded);
+        std::vector<uint32_t> words(sp::types::write_gpu_words(geometry, nullptr));
+        sp::types::write_gpu_words(geometry, words.data());
+        return words;
+    });
 }
 
 } // namespace scenepress

@@ -11,7 +11,7 @@ void decode_bytes(ByteSpan coded, std::span<std::byte> decoded, const ForEach& f
         ByteSpan symbols;
         std::byte* to;
     };
-    std::vector<Chunk> chunks;
+    Vector<Chunk> chunks;
     FrameReader frames(coded);
     for (size_t done = 0; done < decoded.size(); done += chunks.back().header.decoded_size) {
         ChunkHeader header;
@@ -29,7 +29,7 @@ void decode_bytes(ByteSpan coded, std::span<std::byte> decoded, const ForEach& f
             std::ranges::copy(symbols, to);
             return;
         }
-        std::vector<uint8_t> filtered(header.decoded_size);
+        Vector<uint8_t> filtered(header.decoded_size);
         Decoder decoder(symbols);
         code_chunk(decoder, header.stride, {}, filtered);
         decoder.finish();

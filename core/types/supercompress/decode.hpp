@@ -2,15 +2,24 @@
 // bytes: it throws std::runtime_error for them, and takes memory only in proportion to their number.
 #pragma once
 
+#include "../function_ref.hpp"
+
 #include <scenepress/interfaces/codecs.h>
 
-#include <functional>
+#include <cstddef>
 #include <span>
 
 namespace sp::supercompress {
 
 /// Calls `body(i)` for each i below `count`, on any threads, and passes on what it throws.
-using ForEach = std::function<void(size_t count, const std::function<void(size_t)>& body)>;
+using ForEach = FunctionRef<void(size_t count, FunctionRef<void(size_t)> body)>;
+
+/// A ForEach on the calling thread.
+inline constexpr auto in_turn = [](size_t count, FunctionRef<void(size_t)> body) {
+    for (size_t i = 0; i < count; ++i) {
+        body(i);
+    }
+};
 
 /// Fills all of `decoded`.
 void decode_bytes(std::span<const std::byte> coded, std::span<std::byte> decoded, const ForEach& for_each);
@@ -19,9 +28,9 @@ void decode_bytes(std::span<const std::byte> coded, std::span<std::byte> decoded
 /// stream.
 struct Destination {
     /// Gives a stream new bytes, aligned to 4.
-    std::function<std::span<std::byte>(size_t stream, size_t size)> allocate;
+    FunctionRef<std::span<std::byte>(size_t stream, size_t size)> allocate;
     /// Gives it those of another.
-    std::function<void(size_t stream, size_t other)> share;
+    FunctionRef<void(size_t stream, size_t other)> share;
 };
 
 /// Does what sp_codec.rebuild describes. The result has yet to be validated.

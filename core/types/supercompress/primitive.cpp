@@ -17,11 +17,11 @@ bool is_attribute(const sp_rebuilt_stream& stream) {
     return name.empty() || name[0] < 'a' || name[0] > 'z' || name.find('/') != std::string_view::npos;
 }
 
-std::vector<AttributeHeader> read_attributes(FrameReader& frames, const Target& target) {
+Vector<AttributeHeader> read_attributes(FrameReader& frames, const Target& target) {
     uint32_t count = 0;
     frames.number(count, static_cast<uint32_t>(target.streams.size()));
-    std::vector<AttributeHeader> headers(count);
-    std::vector<uint32_t> strides(target.streams.size());
+    Vector<AttributeHeader> headers(count);
+    Vector<uint32_t> strides(target.streams.size());
     for (AttributeHeader& header : headers) {
         frame(frames, header);
         require((header.stride == 0) == (target.packed < target.streams.size()),
@@ -64,8 +64,8 @@ ByteSpan find_units(FrameReader& frames, uint64_t part) {
 }
 
 /// With an empty one at the end.
-std::vector<Piece> list_pieces(FrameReader frames, size_t attribute_count) {
-    std::vector<Piece> pieces(1);
+Vector<Piece> list_pieces(FrameReader frames, size_t attribute_count) {
+    Vector<Piece> pieces(1);
     while (!frames.rest().empty()) {
         Piece& piece = pieces.back();
         UnitHeader& header = piece.header;
@@ -91,7 +91,7 @@ Decoder decode_unit(const Piece& piece, std::span<const Attribute> attributes, U
     unit.corners.resize(4 * header.triangles);
     unit.point_of.resize(header.vertices);
     unit.points.resize(header.points);
-    unit.values.assign(attributes.size(), std::vector<Words>(header.vertices));
+    unit.values.assign(attributes.size(), Vector<Words>(header.vertices));
     Decoder decoder(piece.symbols);
     code_unit(decoder, attributes, unit);
     require(unit.members.size() == header.members,
@@ -100,7 +100,7 @@ Decoder decode_unit(const Piece& piece, std::span<const Attribute> attributes, U
 }
 
 /// Adds an attribute's fields to the elements of a unit's clusters.
-void write_elements(const Unit& unit, const AttributeHeader& header, const std::vector<Words>& values,
+void write_elements(const Unit& unit, const AttributeHeader& header, const Vector<Words>& values,
                     std::byte* to) {
     for (const uint32_t vertex : unit.members) {
         std::array<uint8_t, 16 + sizeof(uint64_t)> element{};
@@ -142,16 +142,16 @@ void decode_primitive(std::span<sp_rebuilt_stream> streams, uint64_t part, const
     const sp_rebuilt_stream& clusters = streams[target.clusters];
     const RecordType& type = record_type(clusters.type);
     FrameReader frames({static_cast<const std::byte*>(clusters.coded.data), clusters.coded.size});
-    const std::vector<AttributeHeader> headers = read_attributes(frames, target);
-    std::vector<Attribute> attributes(headers.size());
+    const Vector<AttributeHeader> headers = read_attributes(frames, target);
+    Vector<Attribute> attributes(headers.size());
     std::ranges::transform(headers, attributes.begin(), &AttributeHeader::attribute);
     const bool is_packed = target.packed < streams.size();
     target.packed_attributes = is_packed ? attributes : std::span<const Attribute>();
     target.has_elements = !is_packed && std::ranges::any_of(streams, is_attribute);
 
-    std::vector<Piece> pieces = list_pieces(FrameReader(find_units(frames, part)), attributes.size());
+    Vector<Piece> pieces = list_pieces(FrameReader(find_units(frames, part)), attributes.size());
     settle_counts(target, pieces.back(), part);
-    std::vector<std::byte*> elements(streams.size());
+    Vector<std::byte*> elements(streams.size());
     for (const AttributeHeader& header : headers) {
         if (header.stream != header.own_stream) {
             destination.share(header.own_stream, header.stream);

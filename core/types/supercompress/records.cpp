@@ -104,7 +104,7 @@ std::span<T> allocate(const Destination& destination, size_t stream, size_t coun
 }
 
 void write_compact(const Unit& unit, const Target& target, Piece& piece) {
-    std::vector<uint32_t> record((compact::max_geometry_size + room_for(target.packed_attributes)) / 4);
+    Vector<uint32_t> record((compact::max_geometry_size + room_for(target.packed_attributes)) / 4);
     piece.words.reserve(unit.triangle_count() * (1 + target.packed_attributes.size()));
     strip::Strip strip;
     compact::Positions positions{};
@@ -209,7 +209,7 @@ uint32_t write_dgf_block(const ClusterCursor& cursor, sp_cluster& header, dgf::B
 }
 
 void write_dgf(const Unit& unit, const Target& target, Piece& piece) {
-    std::vector<std::byte> record(room_for(target.packed_attributes));
+    Vector<std::byte> record(room_for(target.packed_attributes));
     piece.words.reserve(unit.clusters.size() * std::size(dgf::Block{}.words));
     sp_cluster header{};
     for (ClusterCursor cursor(unit); cursor.advance();) {

@@ -15,9 +15,9 @@ struct Piece {
     uint32_t first_member = 0;
     uint32_t first_triangle = 0;
 
-    std::vector<uint32_t> words;       ///< records or blocks
-    std::vector<uint32_t> per_cluster; ///< each record's start in `words`, or each block's culling word
-    std::vector<std::byte> packed;     ///< the records of blocks' attributes
+    Vector<uint32_t> words;       ///< records or blocks
+    Vector<uint32_t> per_cluster; ///< each record's start in `words`, or each block's culling word
+    Vector<std::byte> packed;     ///< the records of blocks' attributes
 };
 
 /// The streams of a primitive, and what its clusters' records hold.

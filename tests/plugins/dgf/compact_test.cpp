@@ -36,8 +36,12 @@ std::multiset<std::string> triangles_by_value(const Primitive& encoded) {
 void expect_decoders_to_agree(const Primitive& primitive) {
     using namespace sp::glsl;
     const Stream& stream = primitive.get(SP_CLUSTERS);
-    for_each_cluster(primitive, [&](const sp_cluster& walked, const ClusterPlace& place) {
-        const SpCluster cluster = sp_compact_cluster(stream.buffer.data(), stream.params, place.index);
+    sp_cluster walked;
+    for (uint32_t index = 0; index < stream.count; ++index) {
+        primitive.types()
+            .cluster(stream.type)
+            .decode(&stream.params, bytes_of(stream.buffer), index, &walked);
+        const SpCluster cluster = sp_compact_cluster(stream.buffer.data(), stream.params, index);
         for (uint32_t v = 0; v < cluster.vertex_count; ++v) {
             const SpVertex vertex = sp_compact_vertex(cluster, stream.params, v);
             ASSERT_EQ(floatBitsToUint(vertex.position), std::bit_cast<uvec3>(walked.positions[v]));
@@ -47,7 +51,7 @@ void expect_decoders_to_agree(const Primitive& primitive) {
             const auto [a, b, c] = walked.triangles[t];
             ASSERT_EQ(sp_compact_triangle(cluster, stream.params, t), uvec3(a, b, c));
         }
-    });
+    }
 }
 
 void expect_same_as_dgf(const Primitive& plain, const std::string& precision, const std::string& own = "") {

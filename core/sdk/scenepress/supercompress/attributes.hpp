@@ -18,7 +18,7 @@ struct Neighbours {
     uint32_t situation; ///< 4 times what is Known, plus 2 with a sibling, plus 1 with an original
 };
 
-inline void find_neighbours(const Unit& unit, std::vector<Neighbours>& all) {
+inline void find_neighbours(const Unit& unit, Vector<Neighbours>& all) {
     all.resize(unit.vertex_count());
     for (uint32_t vertex = 1; vertex < all.size(); ++vertex) {
         const uint32_t corner = unit.first_corners[vertex];
@@ -114,8 +114,8 @@ public:
         return at_vertices[vertex];
     }
 
-    std::vector<Words> at_vertices; ///< from each one's own triangles
-    std::vector<Floats> at_points;  ///< for normals, from all of a point's
+    Vector<Words> at_vertices; ///< from each one's own triangles
+    Vector<Floats> at_points;  ///< for normals, from all of a point's
     std::span<const uint32_t> point_of;
 };
 
@@ -135,9 +135,9 @@ template <class Coder, class Guesser>
 void code_values(Coder& shared_coder, const Guesser& guesser, std::span<const Neighbours> neighbours,
                  Words* values) {
     // For each vertex, twice the length of its miss in quarters, plus 1 if it was exact.
-    std::vector<uint32_t> notes(neighbours.size(), 2 * 16);
+    Vector<uint32_t> notes(neighbours.size(), 2 * 16);
     Contexts<Neighbours::situations * 3> guesses{};
-    std::vector<LengthTable> lengths(3 * guesser.count, first_lengths);
+    Vector<LengthTable> lengths(3 * guesser.count, first_lengths);
     Held<Coder> coder = shared_coder;
     for (uint32_t vertex = 1; vertex < neighbours.size(); ++vertex) {
         const Neighbours& n = neighbours[vertex];
@@ -182,7 +182,7 @@ void code_values(Coder& shared_coder, const Guesser& guesser, std::span<const Ne
 inline DirectionGuesser<NormalFields> guess_normals(const Unit& unit, const Attribute& attribute,
                                                     uint32_t weighting) {
     DirectionGuesser<NormalFields> guesser(attribute);
-    std::vector<Floats> sums(unit.vertex_count());
+    Vector<Floats> sums(unit.vertex_count());
     sum_normals(unit, weighting, 0, unit.triangle_count(), sums.data());
     guesser.at_vertices.resize(sums.size());
     guesser.at_points.resize(unit.points.size());
@@ -198,7 +198,7 @@ inline DirectionGuesser<TangentFields> guess_tangents(const Unit& unit, std::spa
                                                       uint32_t index, uint32_t normals, uint32_t uvs) {
     DirectionGuesser<TangentFields> guesser(attributes[index]);
     const NormalFields normal_fields(attributes[normals]);
-    std::vector<Floats> sums;
+    Vector<Floats> sums;
     sum_tangents(unit, NumberFields(attributes[uvs]), unit.values[uvs], sums);
     guesser.at_vertices.resize(sums.size());
     for (uint32_t vertex = 0; vertex < sums.size(); ++vertex) {

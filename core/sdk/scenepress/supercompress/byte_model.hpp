@@ -2,9 +2,8 @@
 // after Ziv and Lempel, "A Universal Algorithm for Sequential Data Compression" (1977).
 #pragma once
 
+#include "../sdk/vector.hpp"
 #include "entropy.hpp"
-
-#include <vector>
 
 namespace sp::supercompress {
 
@@ -98,8 +97,8 @@ template <class Coder>
 void code_chunk(Coder& coder, uint32_t stride, std::span<const Run> runs, std::span<uint8_t> bytes) {
     constexpr uint32_t contexts = 256;
     constexpr uint32_t nibble = Distribution::symbols;
-    std::vector<Distribution> nibbles(contexts * (1 + nibble), Distribution());
-    std::vector<Distribution> counts(contexts, Distribution());
+    Vector<Distribution> nibbles(contexts * (1 + nibble), Distribution());
+    Vector<Distribution> counts(contexts, Distribution());
     Contexts<2 * (RecentDistances::count + 1)> sources{}, lengths{};
     Contexts<2> distances{};
     RecentDistances recent;

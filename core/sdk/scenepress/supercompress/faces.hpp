@@ -50,8 +50,8 @@ inline void sum_normals(const Unit& unit, uint32_t weighting, uint32_t begin, ui
 
 /// For each vertex, the directions in which its triangles' first UV grows, weighted by angle as in Mikkelsen,
 /// "Simulation of Wrinkled Surfaces Revisited" (2008). The last lane is positive where they are left-handed.
-inline void sum_tangents(const Unit& unit, const NumberFields& fields, const std::vector<Words>& uvs,
-                         std::vector<Floats>& sums) {
+inline void sum_tangents(const Unit& unit, const NumberFields& fields, const Vector<Words>& uvs,
+                         Vector<Floats>& sums) {
     sums.assign(unit.vertex_count(), Floats{});
     for (uint32_t corner = 0; corner < unit.corners.size(); corner += 4) {
         const Face face(unit, corner);

@@ -16,8 +16,8 @@ struct Method {
 };
 
 /// Tangents come last, since they are predicted from the others.
-inline std::vector<uint32_t> coding_order(std::span<const Attribute> attributes) {
-    std::vector<uint32_t> order;
+inline Vector<uint32_t> coding_order(std::span<const Attribute> attributes) {
+    Vector<uint32_t> order;
     for (const bool is_late : {false, true}) {
         for (uint32_t i = 0; i < attributes.size(); ++i) {
             if ((attributes[i].meaning == Meaning::tangent) == is_late) {
@@ -43,9 +43,9 @@ void code_unit(Coder& coder, std::span<const Attribute> attributes, Unit& unit) 
         PositionCoder(coder, unit).run();
     }
 
-    std::vector<Neighbours> neighbours;
+    Vector<Neighbours> neighbours;
     find_neighbours(unit, neighbours);
-    std::vector<bool> is_done(attributes.size());
+    Vector<bool> is_done(attributes.size());
     Distribution numbers = first_lengths[1];
     for (const uint32_t i : coding_order(attributes)) {
         Method method;

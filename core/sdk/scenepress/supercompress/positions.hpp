@@ -337,7 +337,7 @@ private:
 
     Coder& coder_;
     Unit& unit_;
-    std::vector<Note> notes_;
+    Vector<Note> notes_;
     bool has_originals_ = false;
 
     Distribution distances_, turns_{6};
@@ -345,7 +345,7 @@ private:
     Contexts<8> after_levels_{};
     Contexts<4> after_originals_{};
     Contexts<off_grid + 1> levels_{first_lengths[1]};
-    std::vector<LengthTable> lengths_{4 * 3, first_lengths};
+    Vector<LengthTable> lengths_{4 * 3, first_lengths};
 };
 
 } // namespace sp::supercompress

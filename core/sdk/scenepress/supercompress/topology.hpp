@@ -301,8 +301,8 @@ private:
 
     Coder& coder_;
     Unit& unit_;
-    std::vector<Point> points_;
-    std::vector<uint32_t> places_; ///< where each vertex last stood among the members
+    Vector<Point> points_;
+    Vector<uint32_t> places_; ///< where each vertex last stood among the members
     uint32_t point_count_ = 0;
     uint32_t vertex_count_ = 0;
     uint32_t member_count_ = 0;

@@ -2,11 +2,11 @@
 // docs/supercompress.md describes the model.
 #pragma once
 
+#include "../sdk/vector.hpp"
 #include "vectors.hpp"
 
 #include <array>
 #include <cstddef>
-#include <vector>
 
 namespace sp::supercompress {
 
@@ -55,21 +55,21 @@ struct Cluster {
 /// first use, and are shared between clusters.
 struct Unit {
     int exponent = 0; ///< points are in steps of 2 to this power, and most are whole numbers
-    std::vector<Cluster> clusters;
-    std::vector<uint8_t> controls;          ///< of each triangle
-    std::vector<uint32_t> corners;          ///< the vertex of each
-    std::vector<uint32_t> point_of;         ///< each vertex
-    std::vector<Floats> points;             ///< with 0 in the last lane
-    std::vector<std::vector<Words>> values; ///< for each attribute, the fields of each vertex
+    Vector<Cluster> clusters;
+    Vector<uint8_t> controls;     ///< of each triangle
+    Vector<uint32_t> corners;     ///< the vertex of each
+    Vector<uint32_t> point_of;    ///< each vertex
+    Vector<Floats> points;        ///< with 0 in the last lane
+    Vector<Vector<Words>> values; ///< for each attribute, the fields of each vertex
 
     // The rest follows from the above, and is filled in as that is coded.
-    std::vector<uint8_t> local_corners;  ///< each corner's vertex, numbered by first use in its cluster
-    std::vector<uint32_t> members;       ///< the vertices of each cluster in turn
-    std::vector<uint32_t> corner_points; ///< the point of each corner
-    std::vector<uint32_t> twins;         ///< for each edge, the one that runs back between its points
-    std::vector<uint32_t> first_corners; ///< of each vertex
-    std::vector<uint32_t> siblings;      ///< for each vertex, the one before it at its point
-    std::vector<uint32_t> originals;     ///< for each corner, the one that it repeats in an earlier triangle
+    Vector<uint8_t> local_corners;  ///< each corner's vertex, numbered by first use in its cluster
+    Vector<uint32_t> members;       ///< the vertices of each cluster in turn
+    Vector<uint32_t> corner_points; ///< the point of each corner
+    Vector<uint32_t> twins;         ///< for each edge, the one that runs back between its points
+    Vector<uint32_t> first_corners; ///< of each vertex
+    Vector<uint32_t> siblings;      ///< for each vertex, the one before it at its point
+    Vector<uint32_t> originals;     ///< for each corner, the one that it repeats in an earlier triangle
 
     uint32_t triangle_count() const { return static_cast<uint32_t>(controls.size()); }
     uint32_t vertex_count() const { return static_cast<uint32_t>(point_of.size()); }

@@ -1,5 +1,5 @@
 // Offers the decoder to the host. The plugin `supercompress` adds the encoder.
-#include "decode.hpp"
+#include "../supercompress/decode.hpp"
 
 #include <scenepress/sdk/codecs.hpp>
 #include <scenepress/supercompress/framing.hpp>
@@ -7,9 +7,7 @@
 namespace sp::types {
 namespace {
 
-void on_the_pool(size_t count, const std::function<void(size_t)>& body) {
-    parallel_each(count, body);
-}
+constexpr auto on_the_pool = [](size_t count, FunctionRef<void(size_t)> body) { parallel_each(count, body); };
 
 void rebuild(std::span<sp_rebuilt_stream> streams, uint64_t part, std::span<Buffer> decoded) {
     const auto allocate = [&](size_t stream, size_t size) -> std::span<std::byte> {
