@@ -137,13 +137,9 @@ private:
     /// Groups of one level have like errors, so they share nodes, and a distant instance skips them together.
     void add_nodes() {
         std::vector<SpNode> row;
-        for (auto level = lowest_.rbegin(); level != lowest_.rend(); ++level) {
-            row.insert(row.end(), level->begin(), level->end());
-        }
-        size_t end = row.size();
-        for (const std::vector<SpNode>& level : lowest_) {
-            end -= level.size();
-            gather_neighbours(std::span(row).subspan(end, level.size()));
+        for (std::vector<SpNode>& level : lowest_) {
+            gather_neighbours(level);
+            row.insert(row.end(), level.begin(), level.end());
         }
         // The root is never one of the lowest, since a walk tests a node from above.
         for (tree_.depth = 1; tree_.depth == 1 || row.size() > 1; ++tree_.depth) {

@@ -90,6 +90,7 @@ Owned<VkPipeline> create_graphics_pipeline(const Gpu& gpu, ShaderCache& shaders,
                                            const GraphicsState& state) {
     std::deque<Stage> modules;
     std::vector<VkPipelineShaderStageCreateInfo> stages;
+    stages.reserve(state.stages.size());
     for (const ShaderSource& source : state.stages) {
         stages.push_back(modules.emplace_back(gpu, shaders, source).info());
     }
