@@ -5,6 +5,7 @@
 
 #include <cassert>
 #include <cmath>
+#include <ranges>
 #include <vector>
 
 namespace sp::supercompress {
@@ -52,13 +53,13 @@ public:
         std::vector<uint32_t> words; // from the last back
         uint64_t state = lowest_state;
         uint64_t other = lowest_state;
-        for (auto range = ranges_.rbegin(); range != ranges_.rend(); ++range) {
+        for (const Range& range : ranges_ | std::views::reverse) {
             std::swap(state, other);
-            if (state >> (63 - range->bits) >= range->frequency) {
+            if (state >> (63 - range.bits) >= range.frequency) {
                 words.push_back(static_cast<uint32_t>(state));
                 state >>= 32;
             }
-            state = (state / range->frequency << range->bits) + state % range->frequency + range->start;
+            state = (state / range.frequency << range.bits) + state % range.frequency + range.start;
         }
         for (const uint64_t first : {other, state}) {
             words.insert(words.end(), {static_cast<uint32_t>(first), static_cast<uint32_t>(first >> 32)});

@@ -9,6 +9,14 @@
 namespace sp::supercompress {
 namespace {
 
+// The choices are greedy. These are in bits, and stand in for what a choice does to later ones.
+constexpr float keeping_gain = 2; ///< of staying with an original
+constexpr float naming_cost = 8;  ///< of an original: about half, since its neighbours share it
+constexpr float value_gain = 10;  ///< of an attribute that equals the original's
+constexpr float good_point = 16;  ///< below which no other original is sought
+constexpr float good_value = 2;   ///< below which no other guess is tried
+constexpr float least_miss = 2;   ///< that an inexact value takes
+
 /// About what the lanes of a miss take beyond the least that any takes.
 float bits_for(Words miss) {
     const Floats sizes = absolute(to_floats(miss)) * 2 + 1;
@@ -54,11 +62,11 @@ public:
             }
         }
         if (around.has_original()) {
-            const float saved = saved_on_values(corner) + 2.0F;
+            const float saved = saved_on_values(corner) + keeping_gain;
             consider(shifted, cost_of(guesses, shifted) - saved);
             consider(turned, cost_of(guesses, turned) - saved);
         }
-        if (least < 16.0F && choice.guess >= shifted) {
+        if (least < good_point && choice.guess >= shifted) {
             return choice;
         }
         if (!repeats_) {
@@ -69,13 +77,14 @@ public:
         const std::array inherited{originals[0], originals[1], originals[2]};
         for (const auto [original, is_mirrored] : repeats_->find(corner)) {
             set_original(unit_, corner, original, is_mirrored);
-            float more = 8.0F - saved_on_values(corner);
+            float more = naming_cost - saved_on_values(corner);
             if (around.known == 0) {
                 const Floats edge = unit_.position(next(corner)) - position;
                 const Floats other = unit_.position(unit_.originals[next(corner)]) - unit_.position(original);
                 more -= std::max(bits_for(rounded(edge)) - bits_for(rounded(edge - other)), 0.0F);
             }
-            if (consider(shifted, more) | (around.known == 3 && consider(turned, more))) {
+            const bool is_shifted = consider(shifted, more);
+            if ((around.known == 3 && consider(turned, more)) || is_shifted) {
                 choice.original = original;
                 choice.is_mirrored = is_mirrored;
             }
@@ -101,7 +110,7 @@ public:
             consider(guess + value_guesses,
                      is_zero(value ^ guess_value(guesser, guess, vertex, n, values)) ? 0 : HUGE_VALF);
         }
-        if (least < 2.0F) {
+        if (least < good_value) {
             return best;
         }
 #pragma GCC unroll 8
@@ -111,13 +120,13 @@ public:
             if (frequency >= rare || (guess + 1 == value_guesses && least == HUGE_VALF)) {
                 const Words miss = guesser.difference(value, guess_value(guesser, guess, vertex, n, values));
                 const bool is_exact = is_zero(miss);
-                consider(guess + (is_exact ? value_guesses : 0), is_exact ? 0 : bits_for(miss) + 2);
+                consider(guess + (is_exact ? value_guesses : 0), is_exact ? 0 : bits_for(miss) + least_miss);
             }
         }
         return best;
     }
 
-    Method choose_method(uint32_t index) const {
+    Method choose_method(uint32_t index) {
         const Attribute& attribute = attributes_[index];
         const auto bytes = [&](uint32_t i) { return std::as_bytes(std::span(unit_.values[i])); };
         for (uint32_t other = index - std::min(index, 8U); other < index; ++other) {
@@ -128,11 +137,14 @@ public:
         if (is_fast_) {
             return {Method::quick};
         }
+        if (attribute.meaning < Meaning::normal || ++directions_ > max_directions) {
+            return {};
+        }
         if (attribute.meaning == Meaning::normal) {
             return {Method::normals, choose_weighting(index)};
         }
         const auto normals = std::ranges::find(attributes_, Meaning::normal, &Attribute::meaning);
-        if (attribute.meaning == Meaning::tangent && normals != attributes_.end()) {
+        if (normals != attributes_.end()) {
             const auto first = static_cast<uint32_t>(normals - attributes_.begin());
             return {Method::tangents, first, find_uvs() == none ? first : find_uvs()};
         }
@@ -157,7 +169,7 @@ private:
                 return is_zero(values[vertex] ^ values[unit_.corners[other]]);
             };
             saved += is_as(unit_.originals[corner]) && !is_as(next(corner)) && !is_as(previous(corner))
-                         ? 10.0F
+                         ? value_gain
                          : 0;
         }
         return saved;
@@ -190,6 +202,7 @@ private:
     std::span<const uint8_t> levels_;
     std::span<const Attribute> attributes_;
     bool is_fast_;
+    uint32_t directions_ = 0;
     std::optional<RepeatFinder> repeats_;
 };
 

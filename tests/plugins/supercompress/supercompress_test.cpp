@@ -86,6 +86,7 @@ public:
     std::vector<Buffer> decode(std::string_view coded, uint64_t part = SP_ALL_PARTS) const {
         const std::vector<char> exact(coded.begin(), coded.end()); // so that sanitizers see its end
         std::vector<sp_rebuilt_stream> work;
+        work.reserve(streams_.size());
         for (const Stream& stream : streams_) {
             work.push_back({stream.name.c_str(),
                             stream.type.c_str(),
@@ -174,7 +175,7 @@ TEST_F(Supercompress, CopiesOfAPartCostFarLessThanOtherParts) {
 TEST_F(Supercompress, EachPartDecodesAloneFromItsOwnBytes) {
     file.place(patch(40));
     for (const char* encoder : {"{use: compact}, ", "{use: dgf}, {use: attribute-pack}, ", "{use: dgf}, "}) {
-        const fs::path path = run(levels + encoder + as_text, "coded.glb");
+        const fs::path path = run((levels + encoder).append(as_text), "coded.glb");
         const auto whole = read(path).primitives.at(0);
         const CodedPrimitive primitive(path);
         const gltf::CodedParts parts = primitive.parts();

@@ -15,6 +15,9 @@ struct Method {
     uint32_t second = 0; ///< the tangents' UVs
 };
 
+/// The most attributes of a unit that may be predicted from its faces, each of which takes a pass over them.
+inline constexpr uint32_t max_directions = 8;
+
 /// Tangents come last, since they are predicted from the others.
 inline Vector<uint32_t> coding_order(std::span<const Attribute> attributes) {
     Vector<uint32_t> order;
@@ -46,6 +49,7 @@ void code_unit(Coder& coder, std::span<const Attribute> attributes, Unit& unit) 
     Vector<Neighbours> neighbours;
     find_neighbours(unit, neighbours);
     Vector<bool> is_done(attributes.size());
+    uint32_t directions = 0;
     Distribution numbers = first_lengths[1];
     for (const uint32_t i : coding_order(attributes)) {
         Method method;
@@ -55,6 +59,8 @@ void code_unit(Coder& coder, std::span<const Attribute> attributes, Unit& unit) 
         for (uint32_t* number : {&method.kind, &method.first, &method.second}) {
             *number = code_unsigned(coder, numbers, *number);
         }
+        directions += method.kind == Method::normals || method.kind == Method::tangents ? 1 : 0;
+        require(directions <= max_directions, "too many attributes are predicted from the faces");
         const auto done = [&](uint32_t other) { return other < is_done.size() && is_done[other]; };
         const Attribute& attribute = attributes[i];
         Words* values = unit.values[i].data();
