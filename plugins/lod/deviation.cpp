@@ -26,7 +26,7 @@ struct Lattice {
     float share;
     int steps;
 };
-constexpr Lattice coarse_lattice{0.6F, 6};
+constexpr Lattice coarse_lattice{0.5F, 6};
 constexpr Lattice fine_lattice{0.8F, 12};
 
 /// Along an edge, the distance rises to a ridge and falls again. The middle has at least half of the ridge's
@@ -38,7 +38,9 @@ constexpr size_t block_width = TriangleBlocks::width;
 /// Points on some triangles, and their distances from the other surface.
 class Samples {
 public:
-    Samples(size_t most, float slack) : probes_(most + 1), triangles_(most + 1), slack_(slack) {}
+    Samples(size_t most, float slack)
+        : probes_(std::make_unique_for_overwrite<Probe[]>(most + 1)),
+          triangles_(std::make_unique_for_overwrite<uint32_t[]>(most + 1)), slack_(slack) {}
 
     /// Without a branch, since which are wanted cannot be foreseen.
     void add_if(bool is_wanted, const glm::vec3& point, uint32_t triangle) {
@@ -47,7 +49,7 @@ public:
         count_ += is_wanted ? 1 : 0;
     }
 
-    std::span<const Probe> probes() const { return std::span(probes_).first(count_); }
+    std::span<const Probe> probes() const { return {probes_.get(), count_}; }
     std::span<const Nearest> found() const { return found_; }
 
     float measure(const TriangleBlocks& target, float known, float share) {
@@ -91,8 +93,8 @@ public:
     }
 
 private:
-    std::vector<Probe> probes_;
-    std::vector<uint32_t> triangles_;
+    std::unique_ptr<Probe[]> probes_;
+    std::unique_ptr<uint32_t[]> triangles_;
     std::vector<Nearest> found_;
     float slack_;
     size_t count_ = 0;
@@ -119,22 +121,42 @@ glm::vec3 center_of(const Patch& patch, const Triangle& t) {
     return (patch.positions[t[0]] + patch.positions[t[1]] + patch.positions[t[2]]) * (1 / 3.0F);
 }
 
-/// The points that are gone, and the centres of their triangles.
-Samples old_samples(const Patch& patch, const Step& step) {
+/// A needle that is thinner than `error` may be gone whole, as a rail may, and its centre lie on a post by
+/// chance. These places along it follow no even spacing.
+void sample_needle(const Patch& patch, const Triangle& t, uint32_t number, float error, Samples& samples) {
+    for (size_t c = 0; c < 3; ++c) {
+        const glm::vec3& foot = patch.positions[t[c]];
+        const glm::vec3 width = patch.positions[t[(c + 1) % 3]] - foot;
+        const glm::vec3 length = patch.positions[t[(c + 2) % 3]] - foot;
+        if (dot(width, width) < error * error && dot(length, length) > 9 * error * error) {
+            for (const float along : {0.146F, 0.528F, 0.764F}) {
+                samples.add_if(true, foot + length * along, number);
+            }
+            return;
+        }
+    }
+}
+
+/// The points that are gone, and the centres of their triangles. `error` is about the step's.
+Samples old_samples(const Patch& patch, const Step& step, float error) {
     enum : uint8_t { gone = 1, unsampled = 2 };
     std::vector<uint8_t> states(patch.points.size(), gone | unsampled);
     for (const Triangle& triangle : patch.triangles) {
         const auto [a, b, c] = patch.points_of(triangle);
         states[a] = states[b] = states[c] = 0;
     }
-    Samples samples(step.before.size() + states.size(), step.deviation.slack);
+    Samples samples(4 * step.before.size() + states.size(), step.deviation.slack);
     for (uint32_t i = 0; i < step.before.size(); ++i) {
         const Triangle t = patch.points_of(step.before[i]);
         for (const uint32_t point : t) {
             samples.add_if(states[point] & unsampled, patch.positions[point], i);
             states[point] &= gone;
         }
-        samples.add_if(states[t[0]] | states[t[1]] | states[t[2]], center_of(patch, t), i);
+        const int corners_gone = states[t[0]] + states[t[1]] + states[t[2]];
+        samples.add_if(corners_gone > 0, center_of(patch, t), i);
+        if (corners_gone > 1) {
+            sample_needle(patch, t, i, error, samples);
+        }
     }
     return samples;
 }
@@ -221,7 +243,7 @@ Measured measure_deviation(const Patch& patch, const Step& step, float known) {
     const TriangleBlocks after(patch.positions, padded.triangles, size, TriangleBlocks::Blocks::kept);
     float worst = std::max({known / margin, step.deviation.distance / margin, noise});
     std::vector<Nearest> found(step.witnesses.size());
-    Samples samples = old_samples(patch, step);
+    Samples samples = old_samples(patch, step, worst);
     worst = samples.measure(after, worst, stray_share);
     worst = after.measure(step.witnesses, worst, witness_share / 2, found);
     Samples coarse = samples.closer(patch.positions, step.before, coarse_lattice, worst);

@@ -8,7 +8,7 @@ namespace lod {
 /// A point that stands for all within `slack` of it.
 struct Probe {
     glm::vec3 point;
-    float slack = 0;
+    float slack;
 };
 
 struct Nearest {
@@ -38,7 +38,8 @@ struct TriangleBlocks {
     enum class Blocks : uint8_t { kept, made_on_demand };
 
     /// There must be a triangle, and both spans must outlive it. `size` is roughly the mesh's.
-    TriangleBlocks(std::span<const glm::vec3> positions, std::span<const Triangle> triangles, float size, Blocks mode);
+    TriangleBlocks(std::span<const glm::vec3> positions, std::span<const Triangle> triangles, float size,
+                   Blocks mode);
 
     /// Sets `found` for each probe, and returns the largest distance or `known`. The search settles for any
     /// triangle within `share` of the way from the probe's slack to the largest so far, or to `known`.
