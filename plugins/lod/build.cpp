@@ -236,7 +236,10 @@ private:
 
     /// A group's pieces of one origin become a part.
     Levels finish() {
-        options_.style.attributes.clear(); // to make room
+        // Joining the parts takes the most memory, so all but the positions go first.
+        options_.style.attributes.clear();
+        vertices_.points = points_ = {};
+        is_pinned_ = {};
         finest_.reset();
         finest_triangles_ = {};
         groups_.push_back({std::move(pending_)}); // the roots
