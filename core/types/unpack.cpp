@@ -1,8 +1,10 @@
 #include "unpack.hpp"
 
 #include "formats.hpp"
+#include "types.hpp"
 
 #include <scenepress/sdk/fields.hpp>
+#include <scenepress/types/dgf_reader.hpp>
 
 #include <numeric>
 
@@ -34,8 +36,7 @@ public:
     VertexWriter(const Geometry& geometry, std::span<const VertexTarget> targets)
         : geometry_(geometry), targets_(targets) {}
 
-    /// `room` is the number of vertices from `first` on that this thread is going to write.
-    void write(const Batch& batch, size_t first, size_t room) {
+    void write(const Batch& batch, size_t first) {
         batch_ = batch;
         next_packed_ = held_base_ = nullptr;
         for (const VertexTarget& target : targets_) {
@@ -43,28 +44,22 @@ public:
             if (!target.stream->cluster) {
                 write_attribute(target, to);
             } else {
-                write_positions(target, to, room);
+                write_positions(target, to);
             }
         }
     }
 
 private:
-    void write_positions(const VertexTarget& target, std::byte* to, size_t room) {
+    void write_positions(const VertexTarget& target, std::byte* to) {
         const auto* positions = batch_.cluster->positions;
         constexpr size_t size = sizeof(positions[0]);
-        constexpr size_t chunk = 32; // most DGF blocks take one, so the branches are foreseen
         if (target.format.component_type != SP_FLOAT || target.format.components != 3) {
             for (size_t v = 0; v < batch_.count; ++v) {
                 std::memcpy(values_[v], positions[v], size);
             }
             store(target, 3, to);
-        } else if (target.stride == size && batch_.count + chunk <= room) {
-            for (size_t v = 0; v < batch_.count; v += chunk) {
-                for (size_t byte = 0; byte < chunk * size; byte += 16) {
-                    std::memcpy(to + v * size + byte,
-                                reinterpret_cast<const std::byte*>(positions + v) + byte, 16);
-                }
-            }
+        } else if (target.stride == size) {
+            std::memcpy(to, positions, batch_.count * size);
         } else {
             for (size_t v = 0, count = batch_.count, stride = target.stride; v < count; ++v) {
                 std::memcpy(to + v * stride, positions[v], size);
@@ -154,11 +149,11 @@ private:
     float bases_[batch_size][4];
 };
 
-/// `room` is as for vertices.
+/// `room` is the number of indices from `to` on that this thread is going to write.
 template <class Index>
 void write_local_indices(const sp_cluster& cluster, uint32_t first_vertex, Index* __restrict to,
                          size_t room) {
-    constexpr size_t chunk = 96;
+    constexpr size_t chunk = 96; // most DGF blocks take one, so the branches are foreseen
     const auto* corners = reinterpret_cast<const uint8_t*>(cluster.triangles);
     const size_t count = 3 * cluster.header.triangle_count;
     const auto write = [&](size_t begin, size_t length) {
@@ -184,19 +179,37 @@ void write_shared_indices(const sp_cluster& cluster, uint32_t base_vertex, Index
     }
 }
 
+/// Where DGF blocks can put their positions at once: null unless those are all that is wanted, as floats
+/// without gaps.
+float* direct_positions(std::span<const VertexTarget> targets) {
+    if (targets.size() != 1) {
+        return nullptr;
+    }
+    const auto& [stream, format, data, stride] = targets[0];
+    const bool fits = stream->cluster && stream->cluster->decode == dgf_type.decode &&
+                      format.component_type == SP_FLOAT && format.components == 3 &&
+                      stride == 3 * sizeof(float) && reinterpret_cast<uintptr_t>(data) % sizeof(float) == 0;
+    return fits ? reinterpret_cast<float*>(data) : nullptr;
+}
+
 /// Writes the clusters from `at` up to `end`, where their vertices and triangles count from the targets'
-/// start. Where vertices are shared, it writes only indices.
+/// start. Where vertices are shared, the targets have only indices.
 void write_clusters(const Geometry& geometry, Counts at, const Counts& end, const Targets& targets,
                     bool shares_vertices) {
     VertexWriter writer(geometry, targets.attributes);
     const bool is_scattered = !geometry.cluster_layout().has_positions;
-    sp_cluster cluster{};
+    const StreamView& stream = *geometry.clusters();
+    float* const positions = direct_positions(targets.attributes);
+    sp_cluster cluster;
+    cluster.elements[0] = 0; // for an empty one
     for (; at.clusters < end.clusters; at.add(cluster.header)) {
-        geometry.decode(at.clusters, cluster);
-        if (!shares_vertices) {
+        if (!positions ||
+            !dgf::try_decode_surface(stream.params, stream.bytes.data, at.clusters,
+                                     positions + 3 * at.vertices, end.vertices - at.vertices, cluster)) {
+            geometry.decode(at.clusters, cluster);
             writer.write({cluster.header.vertex_count, cluster.elements[0],
                           is_scattered ? cluster.elements : nullptr, &cluster},
-                         at.vertices, end.vertices - at.vertices);
+                         at.vertices);
         }
         if (targets.indices) {
             with_index_type(targets.index_size, [&]<class Index>(Index) {
@@ -230,7 +243,7 @@ void write_elements(const Geometry& geometry, const Targets& targets) {
     geometry.parallel_for(geometry.vertex_count(), elements_per_task, [&](size_t begin, size_t end) {
         VertexWriter writer(geometry, targets.attributes);
         for (size_t first = begin; first < end; first += batch_size) {
-            writer.write({std::min(batch_size, end - first), first}, first, end - first);
+            writer.write({std::min(batch_size, end - first), first}, first);
         }
     });
 }
@@ -276,7 +289,7 @@ void unpack_corners(const Geometry& geometry, uint64_t first, uint64_t count, co
         const size_t size = std::min<size_t>(batch_size, count - done);
         read_field(list.as<std::byte>(), list.layout.stride, list.layout.fields[0], first + done, size,
                    elements);
-        writer.write({size, 0, elements}, done, count - done);
+        writer.write({size, 0, elements}, done);
     }
     if (targets.indices) {
         write_indices(nullptr, 0, count, targets);

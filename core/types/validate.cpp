@@ -142,8 +142,8 @@ void check_clusters(const Geometry& geometry) {
         }
     }
     const Counts total = geometry.for_each_run([&](Counts at, Counts end) {
-        for (sp_cluster cluster{}; at.clusters < end.clusters && !attributes.empty();
-             at.add(cluster.header)) {
+        sp_cluster cluster;
+        for (; at.clusters < end.clusters && !attributes.empty(); at.add(cluster.header)) {
             if (needs_vertices) {
                 geometry.decode(at.clusters, cluster);
             } else {

@@ -22,5 +22,6 @@ void culling(const Options& options);
 void process(const Options& options);
 void scaling(const Options& options);
 void compact(const Options& options);
+void decoding(const Options& options);
 
 } // namespace scenepress::bench

@@ -17,7 +17,7 @@ int main(int argc, char** argv) try {
     const std::map<std::string, void (*)(const bench::Options&)> known{
         {"sizes", bench::sizes},       {"curve", bench::curve},     {"speed", bench::speed},
         {"encoders", bench::encoders}, {"culling", bench::culling}, {"process", bench::process},
-        {"scaling", bench::scaling},   {"compact", bench::compact}};
+        {"scaling", bench::scaling},   {"compact", bench::compact}, {"decoding", bench::decoding}};
     std::vector<std::string> tables{"sizes", "speed"};
     std::vector<std::filesystem::path> places{test::data_dir() / "corpus" / "bench"};
     bench::Options options;

@@ -1,6 +1,5 @@
 // Speeds on one thread, in memory.
 #include "meshlets.hpp"
-#include "scenepress/scene/clusters.hpp"
 #include "support/files.hpp"
 #include "support/run.hpp"
 
@@ -18,18 +17,6 @@ std::function<void()> yardstick(const Scene& welded) {
                 meshlets.build(mesh, 0);
             }
         };
-}
-
-void decode_blocks(const Scene& scene) {
-    sp_cluster cluster;
-    for (const auto& primitive : scene.primitives) {
-        if (const Stream* stream = primitive->find(SP_CLUSTERS)) {
-            const auto decode = primitive->types().cluster(stream->type).decode;
-            for (uint32_t i = 0; i < stream->count; ++i) {
-                decode(&stream->params, bytes_of(stream->buffer), i, &cluster);
-            }
-        }
-    }
 }
 
 std::string as_ply(const Triangles& mesh) {
@@ -89,15 +76,13 @@ void speed(const Options& options) {
             }
         };
         const std::vector<double> seconds =
-            fastest(options.repeats, {yardstick(through("{use: weld}", scene)), compress,
-                                      [&] { decode_blocks(result.scene); }});
+            fastest(options.repeats, {yardstick(through("{use: weld}", scene)), compress});
 
         Table::Row row{{"yardstick", seconds[0] * per_triangle}};
         for (const NodeReport& node : result.report.nodes) {
             row.emplace_back(node.use, node_seconds[node.use] * per_triangle);
         }
         row.insert(row.end(), {{"all", seconds[1] * per_triangle},
-                               {"decode blocks", seconds[2] * per_triangle},
                                {"yardstick / dgf", seconds[0] / node_seconds["dgf"]}});
         return row;
     });

@@ -16,6 +16,42 @@ inline rows::List position_rows(const glsl::SpCluster& cluster) {
             (sp_word(cluster.data, 0) & sp_compact_has_repeats) != 0};
 }
 
+/// Four at a time, for rows of up to 57 bits whose offsets are no floats. `places` must be whole up to the
+/// next four.
+inline void read_narrow_vertices(const glsl::SpCluster& cluster, const rows::Places& places,
+                                 uint32_t grid_shift, sp_cluster& out) {
+    using namespace glsl;
+    namespace hn = hwy::HWY_NAMESPACE;
+    const hn::Full128<int32_t> ints;
+    const hn::Full128<float> floats;
+    const hn::Full64<uint16_t> shorts;
+    const SpData record = cluster.data;
+    const uvec4 widths = sp_compact_widths(sp_compact_ranges(record));
+    const vec3 anchor = sp_compact_anchor(record);
+    const auto step = hn::Set(floats, sp_compact_step(record));
+    for (uint32_t v = 0, count = cluster.vertex_count; v < count; v += 4) {
+        const auto pair = [&](uint32_t first) {
+            return hn::Dup128VecFromValues(hn::Full128<uint64_t>(), strip::bits_from(record, places[first]),
+                                           strip::bits_from(record, places[first + 1]));
+        };
+        const auto early = pair(v);
+        const auto late = pair(v + 2);
+        const auto read_axis = [&](int axis, uint32_t skipped) {
+            const auto shifted = [&](auto two) {
+                return hn::BitCast(ints, hn::ShiftRightSame(two, static_cast<int>(skipped)));
+            };
+            const auto offsets = hn::And(hn::ConcatEven(ints, shifted(late), shifted(early)),
+                                         hn::Set(ints, (1 << widths[axis]) - 1));
+            const auto grid = hn::ShiftRightSame(hn::BitCast(hn::Full128<uint32_t>(), offsets),
+                                                 static_cast<int>(grid_shift));
+            hn::StoreU(hn::TruncateTo(shorts, grid), shorts, &out.grid[axis][v]);
+            return hn::Add(hn::Set(floats, anchor[axis]), hn::Mul(hn::ConvertTo(floats, offsets), step));
+        };
+        hn::StoreInterleaved3(read_axis(0, 0), read_axis(1, widths.x), read_axis(2, widths.x + widths.y),
+                              floats, out.positions[v]);
+    }
+}
+
 /// Sets the positions and the grid.
 inline void read_vertices(const glsl::SpCluster& cluster, sp_cluster& out) {
     using namespace glsl;
@@ -27,7 +63,12 @@ inline void read_vertices(const glsl::SpCluster& cluster, sp_cluster& out) {
     const float step = sp_compact_step(record);
     const uint32_t grid_shift = std::min(sp_compact_grid_shift(ranges), 16U);
     const uint32_t grid_mask = sp_compact_widest(ranges) > sp_compact_widest_offset ? 0 : UINT16_MAX;
-    const rows::Places places = position_rows(cluster).places();
+    rows::Places places = position_rows(cluster).places();
+    if (grid_mask != 0 && sp_sum(widths) <= 57) {
+        std::fill_n(places.begin() + count, (0 - count) % 4, places[0]);
+        read_narrow_vertices(cluster, places, grid_shift, out);
+        return;
+    }
     for (uint32_t axis = 0, skipped = 0; axis < 3; skipped += widths[static_cast<int>(axis++)]) {
         const uint32_t mask = sp_mask(widths[static_cast<int>(axis)]);
         const float low = anchor[static_cast<int>(axis)];

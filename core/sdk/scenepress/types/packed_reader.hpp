@@ -28,10 +28,18 @@ inline void read_values(const SpTable& table, const rows::List& list, uint64_t l
             const uint32_t base = plane.bases[f];
             const ivec3 slope = plane.slopes[f];
             const uint32_t shift = table.shifts[f];
+            const auto residue = [&](uint32_t v) -> uint32_t {
+                return strip::bits_from(record, places[v] + skipped) & residue_mask;
+            };
+            if (table.slope_widths[f] == 0) {
+                for (uint32_t v = begin; v < end; ++v) {
+                    fields[v][f] = (base + residue(v)) & mask;
+                }
+                continue;
+            }
             for (uint32_t v = begin; v < end; ++v) {
                 const uvec3 grid(cluster.grid[0][v], cluster.grid[1][v], cluster.grid[2][v]);
-                const uint32_t residue = strip::bits_from(record, places[v] + skipped) & residue_mask;
-                fields[v][f] = (base + sp_packed2_rise(slope, shift, grid) + residue) & mask;
+                fields[v][f] = (base + sp_packed2_rise(slope, shift, grid) + residue(v)) & mask;
             }
         }
         begin = end;

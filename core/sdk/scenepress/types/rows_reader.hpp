@@ -1,7 +1,7 @@
 // Finds the rows of all a cluster's vertices at once, for the CPU.
 #pragma once
 
-#include "strip.hpp"
+#include "strip_reader.hpp"
 
 namespace sp::rows {
 
@@ -31,8 +31,15 @@ struct List {
         Places result;
         if (has_repeats) {
             const glsl::SpRepeats repeats = glsl::sp_repeats(data, start, vertex_count);
-            for (uint32_t v = 0; v < vertex_count; ++v) {
-                result[v] = repeats.end + glsl::sp_repeated_row(data, repeats, v) * row_width;
+            auto firsts = std::bit_cast<uint64_t>(repeats.firsts);
+            const uint32_t mask = glsl::sp_mask(repeats.width);
+            for (uint32_t v = 0, next = 0; v < vertex_count; ++v, next += firsts & 1, firsts >>= 1) {
+                const uint32_t reference =
+                    strip::bits_from(data, repeats.references + (v - next) * repeats.width) & mask;
+                const uint32_t is_first = 0 - (firsts & 1); // as a mask, since no processor foresees it
+                result[v] =
+                    repeats.end +
+                    ((next & is_first) | (std::min(reference, repeats.rows - 1) & ~is_first)) * row_width;
             }
         } else {
             for (uint32_t v = 0; v < result.size(); ++v) {
