@@ -176,7 +176,12 @@ TEST_F(FullInstall, TheEnginesPageRuns) {
     for (const std::string name : {"default", "compact", "meshlets", "download", "lod"}) {
         EXPECT_LT(share_that_differs(dir / "scene.pgm", dir / (name + ".pgm")), 0.01) << name;
     }
-    EXPECT_THAT(share_that_differs(dir / "scene.pgm", dir / "coarse.pgm"), AllOf(Gt(0.01), Lt(0.7)));
+    const std::string counts = shell("scenepress run lod -i scene.glb -o lod.glb --quiet --set "
+                                     "lod.group_triangles=128 --set lod.root_triangles=16\n"
+                                     "draw/draw lod.glb finest.pgm; draw/draw lod.glb coarse.pgm 0.01");
+    EXPECT_THAT(counts, MatchesRegex("lod.glb: 3682 triangles drawn\nlod.glb: 1?[0-9]{3} triangles drawn\n"));
+    EXPECT_LT(share_that_differs(dir / "scene.pgm", dir / "finest.pgm"), 0.01);
+    EXPECT_LT(share_that_differs(dir / "scene.pgm", dir / "coarse.pgm"), 0.1);
     EXPECT_HOLDS(read_text(dir / "draw/CMakeCache.txt"), "/kit/lib/cmake/scenepress_decode");
     EXPECT_EQ(shell("cd kit; LC_ALL=C; echo * include/*/* lib/* lib/cmake/* share/*/* share/*/shaders/*"),
               "include lib share include/scenepress/abi_types.h include/scenepress/decode.h lib/cmake "
