@@ -39,7 +39,7 @@ void validate_dgf_block(const SpCluster& cluster) {
     require(fault == nullptr, fault);
 }
 
-sp_status layout(const sp_params* params, size_t size, sp_cluster_layout* result) {
+sp_status dgf_layout(const sp_params* params, size_t size, sp_cluster_layout* result) {
     return guard([&] {
         const uint32_t* p = params->words;
         require(size >= dgf::stream_size(p[sp_dgf_blocks]), "the stream is too short for its blocks");
@@ -56,7 +56,7 @@ sp_status layout(const sp_params* params, size_t size, sp_cluster_layout* result
 }
 
 template <bool is_mixed>
-sp_status validate(const sp_params* params, sp_bytes bytes, uint32_t index) {
+sp_status dgf_validate(const sp_params* params, sp_bytes bytes, uint32_t index) {
     return guard([&] {
         const SpCluster cluster = sp_dgf_cluster(bytes.data, *params, index);
         const bool is_float =
@@ -68,16 +68,16 @@ sp_status validate(const sp_params* params, sp_bytes bytes, uint32_t index) {
     });
 }
 
-void header(const sp_params* params, sp_bytes bytes, uint32_t index, sp_cluster_header* result) {
+void dgf_header(const sp_params* params, sp_bytes bytes, uint32_t index, sp_cluster_header* result) {
     const SpCluster cluster = sp_dgf_cluster(bytes.data, *params, index);
     *result = {cluster.vertex_count, cluster.triangle_count, cluster.locator};
 }
 
-void decode(const sp_params* params, sp_bytes bytes, uint32_t index, sp_cluster* result) {
+void dgf_decode(const sp_params* params, sp_bytes bytes, uint32_t index, sp_cluster* result) {
     dgf::decode_block(*params, bytes.data, index, *result);
 }
 
-uint32_t features(const sp_params* params, sp_bytes bytes) {
+uint32_t dgf_features(const sp_params* params, sp_bytes bytes) {
     uint32_t used = params->words[sp_dgf_float_blocks] > 0 ? sp_dgf_with_float_blocks : 0;
     for (uint32_t i = 0; i < params->words[sp_dgf_blocks]; ++i) {
         const SpData block = sp_advance(bytes.data, i, sp_dgf_block_bytes);
@@ -88,16 +88,11 @@ uint32_t features(const sp_params* params, sp_bytes bytes) {
 
 } // namespace
 
-constinit const sp_cluster_type dgf_type{sizeof(sp_cluster_type), dgf::type_id, nullptr, "sp_dgf", layout,
-                                         validate<false>,         header,       decode,  features};
-constinit const sp_cluster_type mixed_dgf_type{sizeof(sp_cluster_type),
-                                               dgf::mixed_type_id,
-                                               nullptr,
-                                               "sp_dgf",
-                                               layout,
-                                               validate<true>,
-                                               header,
-                                               decode,
-                                               features};
+constinit const sp_cluster_type dgf_type{
+    sizeof(sp_cluster_type), dgf::type_id, nullptr,    "sp_dgf",    dgf_layout,
+    dgf_validate<false>,     dgf_header,   dgf_decode, dgf_features};
+constinit const sp_cluster_type mixed_dgf_type{
+    sizeof(sp_cluster_type), dgf::mixed_type_id, nullptr,    "sp_dgf",    dgf_layout,
+    dgf_validate<true>,      dgf_header,         dgf_decode, dgf_features};
 
 } // namespace sp::types

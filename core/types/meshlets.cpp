@@ -15,7 +15,7 @@ namespace sp::glsl {
 namespace sp::types {
 namespace {
 
-sp_status layout(const sp_params* params, size_t size, sp_cluster_layout* result) {
+sp_status meshlets_layout(const sp_params* params, size_t size, sp_cluster_layout* result) {
     return guard([&] {
         const MeshletsParams p = MeshletsParams::of(*params);
         if (p.reference_size != 2 && p.reference_size != 4) {
@@ -32,7 +32,7 @@ sp_status layout(const sp_params* params, size_t size, sp_cluster_layout* result
     });
 }
 
-sp_status validate(const sp_params* params, sp_bytes bytes, uint32_t index) {
+sp_status meshlets_validate(const sp_params* params, sp_bytes bytes, uint32_t index) {
     const MeshletsParams p = MeshletsParams::of(*params);
     const glsl::SpCluster meshlet = glsl::sp_meshlets_cluster(bytes.data, *params, index);
     if (meshlet.vertex_count > p.max_vertices || meshlet.triangle_count > p.max_triangles) {
@@ -51,15 +51,15 @@ sp_status validate(const sp_params* params, sp_bytes bytes, uint32_t index) {
     return SP_OK;
 }
 
-void header(const sp_params* params, sp_bytes bytes, uint32_t index, sp_cluster_header* result) {
+void meshlets_header(const sp_params* params, sp_bytes bytes, uint32_t index, sp_cluster_header* result) {
     const glsl::SpCluster meshlet = glsl::sp_meshlets_cluster(bytes.data, *params, index);
     *result = {meshlet.vertex_count, meshlet.triangle_count, meshlet.locator};
 }
 
-void decode(const sp_params* shared_params, sp_bytes bytes, uint32_t index, sp_cluster* result) {
+void meshlets_decode(const sp_params* shared_params, sp_bytes bytes, uint32_t index, sp_cluster* result) {
     const sp_params params = *shared_params; // a copy cannot alias the result
     const glsl::SpCluster meshlet = glsl::sp_meshlets_cluster(bytes.data, params, index);
-    header(&params, bytes, index, &result->header);
+    meshlets_header(&params, bytes, index, &result->header);
     for (uint32_t v = 0; v < meshlet.vertex_count; ++v) {
         result->elements[v] = glsl::sp_meshlets_vertex(meshlet, params, v).element;
     }
@@ -76,7 +76,8 @@ void decode(const sp_params* shared_params, sp_bytes bytes, uint32_t index, sp_c
 
 } // namespace
 
-constinit const sp_cluster_type meshlets_type{
-    sizeof(sp_cluster_type), SP_MESHLETS, nullptr, "sp_meshlets", layout, validate, header, decode};
+constinit const sp_cluster_type meshlets_type{sizeof(sp_cluster_type), SP_MESHLETS,     nullptr,
+                                              "sp_meshlets",           meshlets_layout, meshlets_validate,
+                                              meshlets_header,         meshlets_decode};
 
 } // namespace sp::types

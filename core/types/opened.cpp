@@ -95,8 +95,9 @@ Opened::Opened(const sp_encoded& encoded, uint64_t part) {
     validate(*geometry_);
     part_starts_ = types::part_starts(*geometry_);
     for (const StreamView& stream : geometry_->streams()) {
-        described_.push_back({stream.name.data(), stream.type.data(), stream.params, stream.count,
-                              stream.bytes, stream.layout});
+        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): `checked_views` kept their zeros
+        const auto [name, type] = std::pair(stream.name.data(), stream.type.data());
+        described_.push_back({name, type, stream.params, stream.count, stream.bytes, stream.layout});
     }
     info_ = {described_.data(), described_.size(), geometry_->cluster_layout()};
 }

@@ -9,8 +9,8 @@ namespace {
 
 using namespace glsl;
 
-void read_field(const SpPackedRecord& record, const SpPackedField& field, const sp_cluster& cluster,
-                uint32_t mask, uint32_t* column) {
+void read_column(const SpPackedRecord& record, const SpPackedField& field, const sp_cluster& cluster,
+                 uint32_t mask, uint32_t* column) {
     uint64_t later_starts = uint64_t{record.island_starts.y} << 32 | record.island_starts.x;
     for (uint32_t v = 0, island = 0, count = cluster.header.vertex_count; v < count;
          ++v, later_starts >>= 1) {
@@ -20,8 +20,8 @@ void read_field(const SpPackedRecord& record, const SpPackedField& field, const 
     }
 }
 
-sp_status read(const sp_params*, sp_bytes bytes, const sp_cluster* cluster, const sp_layout* layout,
-               uint32_t* cursor, uint32_t (*fields)[4]) {
+sp_status packed_read(const sp_params*, sp_bytes bytes, const sp_cluster* cluster, const sp_layout* layout,
+                      uint32_t* cursor, uint32_t (*fields)[4]) {
     const uint32_t count = cluster->header.vertex_count;
     const uint32_t locator = cluster->header.locator;
     if (count == 0 || count > sp_packed_max_vertices) {
@@ -45,7 +45,7 @@ sp_status read(const sp_params*, sp_bytes bytes, const sp_cluster* cluster, cons
             return fail("a packed field is wider than its type allows");
         }
         if (fields && field.end <= end) {
-            read_field(record, field, *cluster, sp_mask(width), &fields[0][0] + f);
+            read_column(record, field, *cluster, sp_mask(width), &fields[0][0] + f);
         }
         *cursor = field.end;
     }
@@ -55,6 +55,6 @@ sp_status read(const sp_params*, sp_bytes bytes, const sp_cluster* cluster, cons
 } // namespace
 
 constinit const sp_storage_type packed_type{sizeof(sp_storage_type), packed::first_type_id, nullptr,
-                                            "sp_packed", read};
+                                            "sp_packed", packed_read};
 
 } // namespace sp::types

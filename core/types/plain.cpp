@@ -9,7 +9,7 @@ namespace sp::types {
 
 namespace {
 
-sp_layout layout(const sp_params& params) {
+sp_layout plain_layout(const sp_params& params) {
     const sp_format format{params.words[0], params.words[1], params.words[2], params.words[3]};
     const uint32_t size = component_size(format.component_type);
     if (size == 0 || format.component_type == SP_HALF_FLOAT) {
@@ -32,6 +32,6 @@ sp_layout layout(const sp_params& params) {
 } // namespace
 
 constinit const sp_attribute_type plain_type =
-    make_attribute_type<layout, glsl::sp_plain>(SP_PLAIN, "sp_plain");
+    make_attribute_type<plain_layout, glsl::sp_plain>(SP_PLAIN, "sp_plain");
 
 } // namespace sp::types

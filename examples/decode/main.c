@@ -10,7 +10,7 @@
 enum { SIDE = 512 };
 
 /* Right, up and towards the viewer, who looks down from one side, without perspective. */
-static const float view[3][3] = {{0.8F, 0, -0.6F}, {-0.36F, 0.8F, -0.48F}, {0.48F, 0.6F, 0.64F}};
+static const float camera[3][3] = {{0.8F, 0, -0.6F}, {-0.36F, 0.8F, -0.48F}, {0.48F, 0.6F, 0.64F}};
 
 typedef struct Picture {
     Mesh* meshes;
@@ -27,7 +27,7 @@ static void to_view(const float world[16], const float v[3], float w, float seen
         const float placed =
             world[row] * v[0] + world[4 + row] * v[1] + world[8 + row] * v[2] + world[12 + row] * w;
         for (int axis = 0; axis < 3; ++axis) {
-            seen[axis] += view[axis][row] * placed;
+            seen[axis] += camera[axis][row] * placed;
         }
     }
 }

@@ -193,7 +193,7 @@ TEST(DecodeLibrary, NamesWhatIsWrongWithStreams) {
     const auto refusal = [&](const auto& change) {
         const std::vector<sp_encoded_stream> before = sample.streams;
         change(sample.stream("clusters"));
-        const std::string error = sample.open() ? "no error" : sp_decode_error();
+        std::string error = sample.open() ? "no error" : sp_decode_error();
         std::ranges::copy(before, sample.streams.begin());
         return error;
     };
