@@ -6,7 +6,6 @@
 #include "packed_fit.hpp"
 
 #include <cassert>
-#include <optional>
 
 namespace sp::packed {
 
@@ -36,24 +35,27 @@ inline uint64_t find_island_starts(const sp_cluster& cluster) {
 class RecordWriter {
 public:
     /// Starts a record at a whole byte. Of the cluster it reads the counts, the grid and the triangles.
-    RecordWriter(const sp_cluster& cluster, BitWriter& out) : out_(out), whole_(cluster, 0) {
+    RecordWriter(const sp_cluster& cluster, BitWriter& out) : out_(out) {
         const uint32_t count = cluster.header.vertex_count;
         assert(count >= 1 && count <= rows::max_rows && out.size() % 8 == 0);
         const uint64_t starts = find_island_starts(cluster);
         out.put_low(starts << 1 | (starts != 0 ? 1 : 0), starts != 0 ? count : 1);
+        whole_.divide(cluster, 0);
         if (starts != 0) {
-            islands_.emplace(cluster, starts);
+            islands_.divide(cluster, starts);
         }
     }
 
     /// Appends the next attribute, in whichever form is the smallest. Returns its bits.
     size_t add(const Fields& fields) {
         const size_t start = out_.size();
-        Table whole(whole_, fields);
-        std::optional<Table> by_island;
+        Table whole;
+        Table by_island;
+        whole.fit(whole_, fields);
         const Table* best = &whole;
-        if (islands_ && islands_->count * glsl::sp_sum(fields.widths) < whole.bits) {
-            best = by_island.emplace(*islands_, fields).bits < whole.bits ? &*by_island : best;
+        if (islands_.count > 0 && islands_.count * glsl::sp_sum(fields.widths) < whole.bits) {
+            by_island.fit(islands_, fields);
+            best = by_island.bits < whole.bits ? &by_island : best;
         }
         // Repeats take a decoder longer, so they must save a little more than nothing.
         const uint32_t repeats_cost = glsl::sp_sum(fields.widths) + whole_.vertex_count / 2;
@@ -66,7 +68,7 @@ public:
         }
         rows::Rows residues = rows_of(best->chosen, fields.count);
         const bool is_whole = best == &whole;
-        write(is_whole ? 0 : glsl::sp_packed2_by_island, is_whole ? 1 : islands_->count, best->chosen, fields,
+        write(is_whole ? 0 : glsl::sp_packed2_by_island, is_whole ? 1 : islands_.count, best->chosen, fields,
               residues);
         return out_.size() - start;
     }
@@ -74,9 +76,9 @@ public:
     /// Appends it in the form that `hint_for` found in an earlier record, which saves the search. Any hint
     /// keeps the values, but one that is not from this writer may take four times the room.
     void add_as(const Fields& fields, uint32_t hint) {
-        const bool by_island = islands_ && (hint & glsl::sp_packed2_by_island) != 0;
+        const bool by_island = islands_.count > 0 && (hint & glsl::sp_packed2_by_island) != 0;
         const bool has_repeats = (hint & glsl::sp_packed2_has_repeats) != 0;
-        const Groups& groups = by_island ? *islands_ : whole_;
+        const Groups& groups = by_island ? islands_ : whole_;
         std::array<Fit, SP_MAX_FIELDS> fits;
         Fit sloped;
         for (uint32_t f = 0; f < fields.count; ++f) {
@@ -104,7 +106,7 @@ private:
 
     /// Each field with or without slopes, whichever takes fewer bits.
     struct Table {
-        Table(const Groups& groups, const Fields& fields) {
+        void fit(const Groups& groups, const Fields& fields) {
             for (uint32_t f = 0; f < fields.count; ++f) {
                 const uint32_t width = fields.widths[static_cast<int>(f)];
                 const Fitter fitter(groups, fields.values[f], width);
@@ -155,7 +157,7 @@ private:
 
     BitWriter& out_;
     Groups whole_;
-    std::optional<Groups> islands_;
+    Groups islands_; ///< none if there is only one
 };
 
 } // namespace sp::packed

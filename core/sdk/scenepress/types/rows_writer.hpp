@@ -24,14 +24,13 @@ public:
         if (width == 0) {
             return;
         }
-        if (used_ == 0 || widths_[used_ - 1] + width > 32) {
-            words_[used_++].fill(0);
-        }
+        const bool starts_word = used_ == 0 || widths_[used_ - 1] + width > 32;
+        used_ += starts_word ? 1 : 0;
         const uint32_t mask = glsl::sp_mask(width);
         const uint32_t shift = widths_[used_ - 1];
-        Column<uint32_t>& words = words_[used_ - 1];
+        uint32_t* __restrict words = words_[used_ - 1].data();
         for (uint32_t v = 0, count = count_; v < count; ++v) {
-            words[v] |= (values[v] & mask) << shift;
+            words[v] = (starts_word ? 0 : words[v]) | (values[v] & mask) << shift;
         }
         widths_[used_ - 1] += width;
     }
@@ -45,8 +44,11 @@ public:
             return false;
         }
         const uint32_t most = limit / width();
-        const bool found = used_ == 1 ? number_rows<1>(most) : used_ == 2 ? number_rows<2>(most) : number_rows<0>(most);
-        has_repeats_ = found && head_bits + std::min(flagged_bits(), unflagged_bits()) + distinct_ * width() < limit;
+        const bool found = used_ == 1   ? number_rows<1>(most)
+                           : used_ == 2 ? number_rows<2>(most)
+                                        : number_rows<0>(most);
+        has_repeats_ =
+            found && head_bits + std::min(flagged_bits(), unflagged_bits()) + distinct_ * width() < limit;
         return has_repeats_;
     }
 
@@ -83,7 +85,8 @@ private:
     uint32_t flagged_bits() const { return count_ + (count_ - distinct_) * reference_width(); }
     uint32_t unflagged_bits() const { return count_ * reference_width(); }
 
-    /// Gives up past `most` distinct rows. A row whose slot another has taken counts as new, which costs only bits.
+    /// Gives up past `most` distinct rows. A row whose slot another has taken counts as new, which costs only
+    /// bits.
     template <uint32_t known_words>
     bool number_rows(uint32_t most) {
         const uint32_t used = known_words != 0 ? known_words : used_;
