@@ -1,4 +1,4 @@
-scenepress_add_tests(install)
+scenepress_add_tests(install scenepress::image)
 target_compile_definitions(install-tests PRIVATE
     CMAKE="${CMAKE_COMMAND}" CC="${CMAKE_C_COMPILER}" CXX="${CMAKE_CXX_COMPILER}" CXXFLAGS="${CMAKE_CXX_FLAGS}"
     LIBRARIES="${CMAKE_PREFIX_PATH}")

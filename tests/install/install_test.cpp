@@ -1,4 +1,5 @@
 // What a stranger does with an install that has been moved, starting in an empty folder.
+#include "scenepress/image/image.hpp"
 #include "support/files.hpp"
 #include "support/gltf_file.hpp"
 #include "support/hills.hpp"
@@ -170,6 +171,54 @@ double share_that_differs(const fs::path& first, const fs::path& second) {
                      static_cast<double>(covered);
 }
 
+Image read_picture(const fs::path& file) {
+    return decode_image(std::as_bytes(std::span<const char>(read_text(file))));
+}
+
+/// The share of pixels that only one of the two pictures covers.
+double share_covered_once(const Image& rgba, const std::string& pgm) {
+    const size_t count = rgba.pixels.size() / 4;
+    size_t differing = 0;
+    for (size_t i = 0; i < count; ++i) {
+        differing += (rgba.pixels[4 * i + 3] != 0) != (pgm[pgm.size() - count + i] != 0) ? 1 : 0;
+    }
+    return static_cast<double>(differing) / static_cast<double>(count);
+}
+
+/// A patch that is red where u is below a half, and green elsewhere.
+fs::path write_flag(const TempDir& dir) {
+    Image flag(64, 1);
+    for (size_t x = 0; x < flag.width; ++x) {
+        flag.pixels[4 * x + (x < 32 ? 0 : 1)] = flag.pixels[4 * x + 3] = 255;
+    }
+    GltfFile file;
+    file.place(patch(40));
+    file.add("/images", R"({"mimeType": "image/png", "bufferView": )" +
+                            std::to_string(file.view(encode_png(flag))) + "}");
+    file.add("/textures", R"({"source": 0})");
+    file.add("/materials", R"({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}})");
+    file.set("/meshes/0/primitives/0/material", "0");
+    return file.write(dir / "flag.gltf");
+}
+
+/// Each colour takes nearly half of what is covered, and red is on the left.
+void expect_flag(const Image& picture) {
+    std::array<double, 2> counts{};
+    std::array<double, 2> columns{};
+    double covered = 0;
+    for (size_t i = 0; i < picture.pixels.size() / 4; ++i) {
+        covered += picture.pixels[4 * i + 3] != 0 ? 1 : 0;
+        for (size_t channel = 0; channel < 2; ++channel) {
+            if (picture.pixels[4 * i + channel] > 100 && picture.pixels[4 * i + 1 - channel] == 0) {
+                counts[channel] += 1;
+                columns[channel] += static_cast<double>(i % picture.width);
+            }
+        }
+    }
+    EXPECT_GT(std::min(counts[0], counts[1]), covered * 0.4);
+    EXPECT_LT(columns[0] / counts[0] + picture.width / 8.0, columns[1] / counts[1]);
+}
+
 TEST_F(FullInstall, TheEnginesPageRuns) {
     EXPECT_HOLDS(follow("engines.md"), "download.glb: 3682 triangles drawn");
     shell("draw/draw scene.glb scene.pgm");
@@ -182,6 +231,14 @@ TEST_F(FullInstall, TheEnginesPageRuns) {
     EXPECT_THAT(counts, MatchesRegex("lod.glb: 3682 triangles drawn\nlod.glb: 1?[0-9]{3} triangles drawn\n"));
     EXPECT_LT(share_that_differs(dir / "scene.pgm", dir / "finest.pgm"), 0.01);
     EXPECT_LT(share_that_differs(dir / "scene.pgm", dir / "coarse.pgm"), 0.1);
+    EXPECT_LT(share_covered_once(read_picture(dir / "download.png"), read_text(dir / "scene.pgm")), 0.002);
+    write_flag(dir);
+    EXPECT_EQ(shell(R"(export VK_ADD_DRIVER_FILES="$LIBRARIES/share/vulkan/icd.d"
+        export VK_ADD_LAYER_PATH="$LIBRARIES/share/vulkan/explicit_layer.d" VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
+        scenepress run compact -i flag.gltf -o flag.glb --quiet
+        mesh-shader/mesh-shader flag.glb flag.png)"),
+              "");
+    expect_flag(read_picture(dir / "flag.png"));
     EXPECT_HOLDS(read_text(dir / "draw/CMakeCache.txt"), "/kit/lib/cmake/scenepress_decode");
     EXPECT_EQ(shell("cd kit; LC_ALL=C; echo * include/*/* lib/* lib/cmake/* share/*/* share/*/shaders/*"),
               "include lib share include/scenepress/abi_types.h include/scenepress/decode.h lib/cmake "
