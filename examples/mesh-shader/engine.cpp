@@ -236,9 +236,10 @@ VkPipeline Engine::create_pipeline() const {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
         .attachmentCount = 1,
         .pAttachments = &rgba};
-    const VkDynamicState later[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
+    const VkDynamicState later[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR,
+                                    VK_DYNAMIC_STATE_CULL_MODE};
     const VkPipelineDynamicStateCreateInfo dynamic{VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
-                                                   nullptr, 0, 2, later};
+                                                   nullptr, 0, 3, later};
     const VkGraphicsPipelineCreateInfo info{VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
                                             &formats,
                                             0,
@@ -285,6 +286,7 @@ Picture Engine::draw(std::span<const Draw> draws, uint32_t side) {
     for (Draw draw : draws) {
         vkCmdBindDescriptorSets(commands_, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 0, 1, &draw.resources, 0,
                                 nullptr);
+        vkCmdSetCullMode(commands_, draw.is_double_sided ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
         while (const uint32_t count =
                    std::min(draw.cluster_count, 65535U)) { // the most that every device takes
             vkCmdPushConstants(commands_, layout_, VK_SHADER_STAGE_MESH_BIT_EXT, 0, sizeof(Constants),

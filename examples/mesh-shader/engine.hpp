@@ -29,6 +29,7 @@ struct Draw {
     VkDescriptorSet resources;
     Constants constants;
     uint32_t cluster_count;
+    bool is_double_sided;
 };
 
 class Engine {

@@ -62,8 +62,12 @@ public:
 
         std::vector<uint32_t> words(sp_geometry_gpu_data(geometry.get(), nullptr));
         require(!words.empty() && sp_geometry_gpu_data(geometry.get(), words.data()) != 0);
-        const Json* material = json_get(listed("materials", entry, "material"), "pbrMetallicRoughness");
-        Draw draw{engine_.upload_geometry(words, texture_of(material)), {.color = {1, 1, 1, 1}}, words[0]};
+        const Json* outer = listed("materials", entry, "material");
+        const Json* material = json_get(outer, "pbrMetallicRoughness");
+        Draw draw{engine_.upload_geometry(words, texture_of(material)),
+                  {.color = {1, 1, 1, 1}},
+                  words[0],
+                  json_number(outer, "doubleSided", 0) != 0};
         for (size_t i = 0; const Json* factor = json_at(json_get(material, "baseColorFactor"), i); ++i) {
             draw.constants.color.at(i) = static_cast<float>(factor->number);
         }
