@@ -25,7 +25,8 @@ struct Extent {
         const Ints exponents = hn::ShiftRight<23>(hn::BitCast(di, high - low)) - hn::Set(di, 126);
         const Ints widths =
             hn::Max(exponents + hn::ConvertInRangeTo(di, hn::Broadcast<3>(high)), hn::Set(di, 1));
-        return (sum_xyz(hn::IfThenElse(widths > hn::Set(di, widest), hn::Set(di, too_wide), widths)) + 3) & ~3;
+        return (sum_xyz(hn::IfThenElse(widths > hn::Set(di, widest), hn::Set(di, too_wide), widths)) + 3) &
+               ~3;
     }
 
     /// Grows as the logarithm of the volume does, by 256 for each doubling.
@@ -37,7 +38,8 @@ struct Extent {
     bool in_reach(int exponent) const {
         const auto reach = static_cast<float>(power_of_two(23 - shift()));
         const auto outside = hn::Max(hn::Neg(low), high) >= hn::Set(df, reach);
-        return exponent - shift() >= dgf::min_exponent && hn::AllFalse(df, hn::And(outside, hn::FirstN(df, 3)));
+        return exponent - shift() >= dgf::min_exponent &&
+               hn::AllFalse(df, hn::And(outside, hn::FirstN(df, 3)));
     }
 };
 

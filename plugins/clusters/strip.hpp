@@ -1,6 +1,6 @@
-// Orders a patch of triangles as a generalised strip. The format is that of Barczak, Benthin and McAllister, "DGF: A
-// Dense, Hardware-Friendly Geometry Format for Lossily Compressing Meshlets with Arbitrary Topologies" (HPG
-// 2024).
+// Orders a patch of triangles as a generalised strip. The format is that of Barczak, Benthin and McAllister,
+// "DGF: A Dense, Hardware-Friendly Geometry Format for Lossily Compressing Meshlets with Arbitrary
+// Topologies" (HPG 2024).
 #pragma once
 
 #include <scenepress/types/strip.hpp>

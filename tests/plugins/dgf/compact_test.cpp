@@ -80,7 +80,7 @@ TEST(Compact, HoldsTheValuesOfDgfAtAnyScaleAndPlace) {
         const std::string precision =
             pick("bits: 16", "bits: 16", "bits: 12", "bits: 2", "bits: 24", "max_error: 0");
         const std::string own = pick("", "", ", max_triangles: 128", ", max_triangles: 1", ", effort: max");
-        SCOPED_TRACE("seed " + std::to_string(seed) + ": " + precision + own);
+        SCOPED_TRACE(testing::Message() << "seed " << seed << ": " << precision << own);
         expect_same_as_dgf(plain, precision, own);
     }
 }
