@@ -1,10 +1,9 @@
 cmake_minimum_required(VERSION 3.21)
 project(engine LANGUAGES CXX)
 
-find_package(scenepress REQUIRED COMPONENTS runtime)
-find_path(VMA_INCLUDE_DIR vma/vk_mem_alloc.h HINTS ${Vulkan_INCLUDE_DIRS} REQUIRED)
+# engine.cpp needs only scenepress::gpu. The rest is for main.cpp, to read a file, compile GLSL and save a picture.
+find_package(scenepress REQUIRED COMPONENTS compiler)
 
-# It ships no shader compiler.
-add_executable(engine main.cpp)
-target_include_directories(engine SYSTEM PRIVATE "${VMA_INCLUDE_DIR}")
-target_link_libraries(engine PRIVATE scenepress::runtime)
+add_executable(engine engine.cpp main.cpp)
+target_link_libraries(engine PRIVATE scenepress::compiler)
+scenepress_embed(engine engine.frag engine.mesh engine.vert engine.glsl)

@@ -7,7 +7,7 @@ target_compile_definitions(install-tests PRIVATE
 file(GLOB examples CONFIGURE_DEPENDS
     "${PROJECT_SOURCE_DIR}/examples/*/*.c" "${PROJECT_SOURCE_DIR}/examples/*/*.cpp"
     "${PROJECT_SOURCE_DIR}/core/cli/template/*.cpp")
-list(FILTER examples EXCLUDE REGEX "/(demo|ranges)/[^/]*$")
+list(FILTER examples EXCLUDE REGEX "/(demo|ranges)/[^/]*$|/engine\\.cpp$")
 add_library(examples OBJECT EXCLUDE_FROM_ALL ${examples})
 target_link_libraries(examples PRIVATE scenepress::core $<TARGET_NAME_IF_EXISTS:scenepress::runtime>)
 target_compile_definitions(examples PRIVATE PLUGIN_DIR="" PIPELINE_DIR="")

@@ -9,6 +9,7 @@
 #include <gmock/gmock.h>
 
 #include <numeric>
+#include <set>
 #include <sstream>
 
 namespace scenepress::test {
@@ -247,6 +248,29 @@ TEST_F(FullInstall, TheEnginesPageRuns) {
               "share/scenepress/shaders/decoders.glsl share/scenepress/shaders/decoders.hlsl "
               "share/scenepress/shaders/scenepress\n");
     EXPECT_THAT(shell("readelf -d kit/lib/*.so"), Not(HasSubstr("PATH")));
+
+    // GPU geometry's examples, against our renderer's picture of the floats.
+    shell("scenepress-view render scene.glb -o normals.png --size 320x240 --supersample 1 --view normals\n"
+          "rays/ray-tracer compact.glb trace.spv hits.png --normals");
+    const Image normals = read_picture(dir / "normals.png");
+    const auto is_drawn = [&](size_t pixel) { return normals.pixels[pixel + 2] != normals.pixels[2]; };
+    for (const std::string_view name : {"engine.png", "streamed.png", "traced.png", "hits.png"}) {
+        const Image image = read_picture(dir / name);
+        size_t drawn = 0;
+        size_t wrong = 0;
+        std::set<uint8_t> reds;
+        for (size_t i = 0; i < normals.pixels.size(); i += 4) {
+            bool is_wrong = is_drawn(i) != (image.pixels.at(i + 3) > 0);
+            for (size_t k = i; k < i + 3 && is_drawn(i) && name == "hits.png"; ++k) {
+                is_wrong = is_wrong || std::abs(image.pixels[k] - normals.pixels[k]) > 8;
+            }
+            drawn += is_drawn(i) ? 1 : 0;
+            wrong += is_wrong ? 1 : 0;
+            reds.insert(image.pixels[i]);
+        }
+        EXPECT_LT(wrong, drawn / 30) << name;
+        EXPECT_GT(reds.size(), 20) << name;
+    }
 }
 
 TEST_F(Install, TheDecodeLibrarysPageRuns) {
@@ -304,12 +328,12 @@ TEST_F(FullInstall, TheStreamingPageRuns) {
 
 TEST_F(FullInstall, TheRuntimePageRuns) {
     follow("runtime.md");
-    EXPECT_THAT(shell("ldd engine/engine"), Not(AnyOf(HasSubstr("shaderc"), HasSubstr("yaml"),
-                                                      HasSubstr("assimp"), HasSubstr("meshopt"))));
+    EXPECT_THAT(shell("ldd game/game"), Not(AnyOf(HasSubstr("shaderc"), HasSubstr("yaml"),
+                                                  HasSubstr("assimp"), HasSubstr("meshopt"))));
     shell("scenepress run gct -i scene.glb -o gct.gltf; scenepress-view shaders gct.gltf -o spv\n"
-          "engine/engine gct.gltf spv gct.png"); // whose registry loads nothing by name
+          "game/game gct.gltf spv gct.png"); // whose registry loads nothing by name
     shell("scenepress-view render small.glb -o same.png --size 320x240 --supersample 1; cmp same.png "
-          "engine.png");
+          "game.png");
 }
 
 TEST_F(Install, TheBuildsPageRuns) {

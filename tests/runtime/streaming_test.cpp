@@ -137,16 +137,13 @@ TEST_F(Streaming, AnEngineNeedsNoRenderer) {
     const Gpu& gpu = device->gpu();
     const auto [scene, sources] = open_gltf(cave_file(), built_registry().types());
     Uploader uploader(gpu);
-    const Geometry geometry = upload_geometry(uploader, scene.primitives, sources);
-    const Levels levels(uploader, geometry, scene.primitives, sources);
-    Streamer streamer(uploader, geometry, levels, sources, 4'000'000);
+    GeometryStore store(gpu, *shaders, 4'000'000);
+    const StoredGeometry& stored = store.add(uploader, scene.primitives, sources);
     const GpuBuffer instances =
         uploader.upload(std::vector<SpInstance>{{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}});
     uploader.finish();
-    const GpuPrimitive& primitive = geometry.primitives[0];
     TaskPlan plan;
-    plan.add({SP_LEVELS | SP_TASK_STAGE, primitive.form.clusters},
-             std::array{draw_of(primitive, 0, 0, 1, levels.tree(0))});
+    plan.add(stored.kind(0), std::array{stored.draw(0, 0, 1)});
     Culler culler(gpu, *shaders, plan);
     const GpuImage depth = create_image(gpu, size, VK_FORMAT_D32_SFLOAT, VK_IMAGE_USAGE_SAMPLED_BIT);
     culler.resize(size, depth.view);
@@ -156,14 +153,13 @@ TEST_F(Streaming, AnEngineNeedsNoRenderer) {
         set_view(frame, camera.view(4.0 / 3));
         frame.instances = instances.address;
         frame.pixel_error = 1;
-        levels.describe(frame);
-        streamer.describe(frame);
+        store.describe(frame);
         run_now(gpu, [&](VkCommandBuffer commands) {
             culler.begin_frame(commands, frame, SP_TEST_VIEW);
             culler.cull(commands, SP_TEST_VIEW, plan.pages());
         });
-        streamer.settle();
-        return streamer.statistics().resident_bytes;
+        store.settle();
+        return store.streaming()->resident_bytes;
     };
     EXPECT_EQ(resident_from({.eye = {0, 0, -9}}), 0) << "it is behind the camera";
     const uint64_t far = resident_from({.eye = {0, 0, 40}});

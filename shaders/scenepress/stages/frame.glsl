@@ -1,7 +1,15 @@
 // What the passes of a frame see.
 #include "common.glsl"
 
-layout(set = 0, binding = 0, scalar) uniform Frame {
+// Where an engine's own pipelines have Culler::frame_buffer.
+#ifndef SP_FRAME_SET
+#define SP_FRAME_SET 0
+#endif
+#ifndef SP_FRAME_BINDING
+#define SP_FRAME_BINDING 0
+#endif
+
+layout(set = SP_FRAME_SET, binding = SP_FRAME_BINDING, scalar) uniform Frame {
     SpFrame frame;
 };
 

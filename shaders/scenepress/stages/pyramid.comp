@@ -15,11 +15,17 @@ float farthest(uvec2 corner) {
                min(below(corner + uvec2(0, 1)), below(corner + uvec2(1, 1))));
 }
 
+float depth_at(uvec2 texel) {
+    float depth = texelFetch(depth_image, ivec2(texel), 0).x;
+    // Near 1, floats are coarser than culling's margin allows for.
+    return sp_pass_has(SP_FORWARD_DEPTH) ? 1.0 - depth - 1e-6 : depth;
+}
+
 void main() {
     uvec4 shape = frame.levels[pass.level];
     uvec2 texel = gl_GlobalInvocationID.xy;
     if (all(lessThan(texel, shape.yz))) {
         SpFloats(frame.pyramid).at[shape.x + texel.y * shape.y + texel.x] =
-            pass.level == 0u ? texelFetch(depth_image, ivec2(texel), 0).x : farthest(texel * 2u);
+            pass.level == 0u ? depth_at(texel) : farthest(texel * 2u);
     }
 }

@@ -129,6 +129,7 @@ const uint SP_TEST_DEPTH = 8192u; // of what was visible, which has been drawn
 const uint SP_COUNT = 16384u;
 const uint SP_MIRRORED_VIEW = 32768u;
 const uint SP_CHOSEN = 131072u; // see spread.comp
+const uint SP_FORWARD_DEPTH = 262144u; // the depth image is 0 at the near plane
 
 // A texel of the visibility image is two words. The first is the task's id times SP_LANES plus the cluster's place
 // in it, or SP_NONE. The second has a byte for each corner's vertex, and this flag.

@@ -59,7 +59,7 @@ void check_gpu_decoding(const Gpu& gpu, ShaderCache& shaders,
             for (const GpuBuffer& buffer : expansion.memory().buffers()) {
                 vkCmdFillBuffer(commands, buffer.handle, 0, VK_WHOLE_SIZE, UINT32_MAX);
             }
-            barrier(commands);
+            barrier(commands, work::transfer, work::compute | work::draw);
             expansion.record(commands);
         });
         Downloads downloads;

@@ -7,39 +7,56 @@
 namespace scenepress::runtime {
 
 /// It remembers what was visible, so each view needs its own. `flags` are the pass flags of records.glsl.
-/// Only `draw` is recorded inside a render pass. The others change the compute pipeline and its set 0.
+/// Only `draw` is recorded inside a render pass. The others change the compute pipeline, its set 0 and the
+/// push constants. Frames may be in flight together if they go to one queue, in order. docs/engines.md lists
+/// the barriers.
 class Culler {
 public:
-    /// Submits to the queue and waits. What the plan's draws point to must outlive the culler's frames.
+    /// With nothing to draw. `shaders` must outlive the calls of `set_plan`.
+    Culler(const Gpu& gpu, ShaderCache& shaders);
+    /// With a plan. It submits to the queue and waits.
     Culler(const Gpu& gpu, ShaderCache& shaders, const TaskPlan& plan);
 
-    /// Call it before the first frame, and with no frame in flight. `depth` is what `build_pyramid` reads.
+    /// For the frames after the uploader's commands. What the plan's draws point to must outlive those
+    /// frames. What was visible is remembered for the tasks that keep their numbers. If it throws, call it
+    /// again before the next frame.
+    void set_plan(Uploader& uploader, const TaskPlan& plan);
+
+    /// Call one of these before the first frame. `depth` is what `build_pyramid` reads: D32_SFLOAT, with one
+    /// sample. The first needs no frame to be in flight. With the second, the uploader keeps what those still
+    /// use.
     void resize(VkExtent2D size, VkImageView depth);
+    void resize(Uploader& uploader, VkExtent2D size, VkImageView depth);
 
     /// A frame's members that are the culler's. The caller adds the view and the instances, and for levels of
-    /// detail `pixel_error` and what `Levels::describe` and `Streamer::describe` set.
+    /// detail `pixel_error` and what `GeometryStore::describe` sets. `set_plan` and `resize` change them.
     const SpFrame& constants() const { return constants_; }
-    /// Holds the frame's SpFrame, for the uniform buffer that frame.glsl has at set 0, binding 0.
+    /// Holds the frame's SpFrame, for the uniform buffer of frame.glsl. It is always the same buffer.
     const GpuBuffer& frame_buffer() const { return frame_; }
 
-    /// Begins with a barrier against all earlier commands.
+    /// Its transfers wait for earlier `work::geometry`.
     void begin_frame(VkCommandBuffer commands, const SpFrame& frame, uint32_t flags) const;
-    /// Chooses among the tasks of the first `pages` pages, between two barriers. That must be whole buckets.
+    /// Chooses among the tasks of the first `pages` pages. That must be whole buckets.
     /// It also chooses in all buckets with SP_LEVELS, except that the first of two passes leaves out those
-    /// with SP_TRANSLUCENT_BUCKET.
+    /// with SP_TRANSLUCENT_BUCKET. It waits for earlier `work::geometry`, and later `work::draw` waits for
+    /// it.
     void cull(VkCommandBuffer commands, uint32_t flags, uint32_t pages) const;
-    /// Draws what `cull` chose of a bucket. The bound pipeline must push one SpPass, as `create_layout` makes
-    /// it, and have a dynamic cull mode and front face.
-    void draw(VkCommandBuffer commands, uint32_t flags, uint32_t bucket) const;
+    /// Draws what `cull` chose of a bucket. The bound pipeline must have a dynamic cull mode and front face.
+    /// Its layout has one range of push constants for all stages, which starts with an SpPass. Give that
+    /// `layout` if the range is longer.
+    void draw(VkCommandBuffer commands, uint32_t flags, uint32_t bucket, VkPipelineLayout layout = {}) const;
     /// Reduces the depth image, in READ_ONLY_OPTIMAL layout, for a `cull` with SP_TEST_DEPTH. After Greene,
-    /// Kass and Miller, "Hierarchical Z-Buffer Visibility", 1993.
-    void build_pyramid(VkCommandBuffer commands) const;
+    /// Kass and Miller, "Hierarchical Z-Buffer Visibility", 1993. It follows a `cull`, and the caller's
+    /// barrier from `work::depth` to `work::compute`. With SP_FORWARD_DEPTH, the image holds 1 less the
+    /// view's depth.
+    void build_pyramid(VkCommandBuffer commands, uint32_t flags = 0) const;
+    /// Makes `statistics` and `has_overflowed` visible to the host.
     void end_frame(VkCommandBuffer commands, uint32_t flags) const;
 
     /// Of the last finished frame with SP_COUNT.
     SpStatistics statistics() const;
     /// Whether the last finished frame met more leaves than the plan allows for, and left some out.
-    bool has_overflowed() const { return cut_finder_ && cut_finder_->has_overflowed(); }
+    bool has_overflowed() const { return cut_finder_.has_overflowed(); }
 
 private:
     /// Pages in a row that one shader culls.
@@ -49,10 +66,11 @@ private:
         uint32_t end_page = 0;
     };
 
-    void create_pipelines(ShaderCache& shaders);
-    void create_buffers(const TaskPlan& plan);
+    void create_pipelines();
+    void fill_buffers(Uploader& uploader, const TaskPlan& plan);
 
     Gpu gpu_;
+    ShaderCache& shaders_;
     std::vector<Bucket> buckets_;
     std::vector<PageRun> page_runs_;
     PFN_vkCmdDrawMeshTasksIndirectEXT draw_mesh_tasks_;
@@ -68,7 +86,7 @@ private:
         page_counts_, counters_, statistics_;
     uint32_t pyramid_levels_ = 0;
     GpuBuffer pyramid_;
-    std::optional<CutFinder> cut_finder_;
+    CutFinder cut_finder_;
 };
 
 } // namespace scenepress::runtime

@@ -8,6 +8,7 @@
 #include <vma/vk_mem_alloc.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <utility>
 
@@ -46,13 +47,14 @@ std::vector<Feature> needed(RequiredFeatures& all) {
 #undef FEATURE
 }
 
+bool has_extension(VkPhysicalDevice device, std::string_view name) {
+    return std::ranges::any_of(
+        enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, device, nullptr),
+        [&](const VkExtensionProperties& entry) { return entry.extensionName == name; });
+}
+
 bool has_mesh_shaders(VkPhysicalDevice device) {
-    const auto extensions =
-        enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, device, nullptr);
-    const auto name = [](const VkExtensionProperties& entry) {
-        return std::string_view(entry.extensionName);
-    };
-    if (std::ranges::count(extensions, VK_EXT_MESH_SHADER_EXTENSION_NAME, name) == 0) {
+    if (!has_extension(device, VK_EXT_MESH_SHADER_EXTENSION_NAME)) {
         return false;
     }
     RequiredFeatures features(true);
@@ -94,6 +96,11 @@ std::string objection(VkInstance instance, VkPhysicalDevice device, const Device
     for (const Feature& feature : needed(features)) {
         if (!*feature.flag) {
             return std::string("lacks ") + feature.name;
+        }
+    }
+    for (const char* extension : options.more_extensions) {
+        if (!has_extension(device, extension)) {
+            return std::string("lacks ") + extension;
         }
     }
     if (std::string reason = shortfall(limits_of(device), false); !reason.empty()) {
@@ -166,9 +173,13 @@ std::vector<std::string> Device::take_messages() {
 void Device::create_instance(const DeviceOptions& options) {
     const char* layer = "VK_LAYER_KHRONOS_validation";
     const VkBool32 on = VK_TRUE;
-    const VkLayerSettingEXT sync{layer, "validate_sync", VK_LAYER_SETTING_TYPE_BOOL32_EXT, 1, &on};
-    const VkLayerSettingsCreateInfoEXT settings{
-        .sType = VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT, .settingCount = 1, .pSettings = &sync};
+    // The second counts what shaders do through descriptors.
+    const std::array<VkLayerSettingEXT, 2> checks{
+        {{layer, "validate_sync", VK_LAYER_SETTING_TYPE_BOOL32_EXT, 1, &on},
+         {layer, "syncval_shader_accesses_heuristic", VK_LAYER_SETTING_TYPE_BOOL32_EXT, 1, &on}}};
+    const VkLayerSettingsCreateInfoEXT settings{.sType = VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT,
+                                                .settingCount = checks.size(),
+                                                .pSettings = checks.data()};
     std::vector<const char*> extensions = options.window_extensions;
     if (options.validate) {
         extensions.insert(extensions.end(),
@@ -244,7 +255,8 @@ void Device::create_device(const DeviceOptions& options) {
 
     RequiredFeatures features(gpu_.mesh_shaders);
     features.core.features.textureCompressionBC = gpu_.bc_textures;
-    std::vector<const char*> extensions;
+    (gpu_.mesh_shaders ? features.mesh.pNext : features.vulkan13.pNext) = options.more_features;
+    std::vector<const char*> extensions = options.more_extensions;
     if (gpu_.mesh_shaders) {
         extensions.push_back(VK_EXT_MESH_SHADER_EXTENSION_NAME);
     }

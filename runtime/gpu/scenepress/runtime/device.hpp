@@ -35,6 +35,9 @@ struct DeviceOptions {
     /// For a window: the instance extensions that it needs, and whether a queue family can present to it.
     std::vector<const char*> window_extensions;
     std::function<bool(VkInstance, VkPhysicalDevice, uint32_t)> can_present;
+    /// Device extensions of your own, and a chain of their features. A device without them is passed over.
+    std::vector<const char*> more_extensions;
+    void* more_features = nullptr;
 };
 
 class Device {

@@ -11,8 +11,6 @@
 namespace scenepress::runtime {
 namespace {
 
-constexpr VkAccessFlags2 any_access = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT;
-
 std::string cause(VkResult result) {
     switch (result) {
     case VK_ERROR_OUT_OF_HOST_MEMORY:
@@ -46,6 +44,81 @@ VmaAllocationCreateInfo allocation_for(Memory memory) {
             .requiredFlags = VK_MEMORY_PROPERTY_HOST_COHERENT_BIT};
 }
 
+/// Gives a new buffer or image memory from the engine's allocator, which goes back when it is destroyed.
+template <class Handle>
+Owned<Handle> bind_memory(const Gpu& gpu, Owned<Handle> object, const MemoryRequest& request,
+                          VkResult (*bind)(VkDevice, Handle, VkDeviceMemory, VkDeviceSize),
+                          std::byte*& mapped, const std::string& action) {
+    const MemoryBlock block = gpu.allocate(request);
+    check(block.memory ? VK_SUCCESS : VK_ERROR_OUT_OF_DEVICE_MEMORY, action.c_str());
+    Handle handle = object;
+    Owned<Handle> bound(handle, [object = std::move(object), free = block.free](Handle) mutable {
+        object = {};
+        if (free) {
+            free();
+        }
+    });
+    if (block.offset % request.needs.alignment != 0 || (request.memory != Memory::device && !block.mapped)) {
+        throw Error("cannot " + action + ": Gpu::allocate gave a block that is not aligned, or not mapped");
+    }
+    check(bind(gpu.device, bound, block.memory, block.offset), action.c_str());
+    mapped = request.memory == Memory::device ? nullptr : block.mapped;
+    return bound;
+}
+
+void check_allocator(const Gpu& gpu) {
+    if (!gpu.allocator) {
+        throw Error("a Gpu needs either `allocator` or `allocate`");
+    }
+}
+
+GpuBuffer allocate_buffer(const Gpu& gpu, const VkBufferCreateInfo& info, Memory memory,
+                          const std::string& action) {
+    constexpr VkDeviceSize alignment = 128;
+    GpuBuffer result{.size = info.size};
+    if (gpu.allocate) {
+        Owned<VkBuffer> buffer = create(gpu.device, info, vkCreateBuffer, vkDestroyBuffer);
+        MemoryRequest request{.memory = memory};
+        vkGetBufferMemoryRequirements(gpu.device, buffer, &request.needs);
+        request.needs.alignment = std::max(request.needs.alignment, alignment);
+        result.handle =
+            bind_memory(gpu, std::move(buffer), request, vkBindBufferMemory, result.mapped, action);
+        return result;
+    }
+    check_allocator(gpu);
+    const VmaAllocationCreateInfo wish = allocation_for(memory);
+    VkBuffer buffer{};
+    VmaAllocation allocation{};
+    VmaAllocationInfo made{};
+    check(vmaCreateBufferWithAlignment(gpu.allocator, &info, &wish, alignment, &buffer, &allocation, &made),
+          action.c_str());
+    result.handle = {buffer, [allocator = gpu.allocator, allocation](VkBuffer old) {
+                         vmaDestroyBuffer(allocator, old, allocation);
+                     }};
+    result.mapped = static_cast<std::byte*>(made.pMappedData);
+    return result;
+}
+
+GpuImage allocate_image(const Gpu& gpu, const VkImageCreateInfo& info, const std::string& action) {
+    if (gpu.allocate) {
+        Owned<VkImage> image = create(gpu.device, info, vkCreateImage, vkDestroyImage);
+        MemoryRequest request{.is_image = true};
+        vkGetImageMemoryRequirements(gpu.device, image, &request.needs);
+        std::byte* unused = nullptr;
+        return {.handle = bind_memory(gpu, std::move(image), request, vkBindImageMemory, unused, action),
+                .bytes = request.needs.size};
+    }
+    check_allocator(gpu);
+    const VmaAllocationCreateInfo wish = allocation_for(Memory::device);
+    VkImage image{};
+    VmaAllocation allocation{};
+    VmaAllocationInfo made{};
+    check(vmaCreateImage(gpu.allocator, &info, &wish, &image, &allocation, &made), action.c_str());
+    return {.handle = {image, [allocator = gpu.allocator,
+                               allocation](VkImage old) { vmaDestroyImage(allocator, old, allocation); }},
+            .bytes = made.size};
+}
+
 void check_image(const Gpu& gpu, const Limits& limits, const VkImageCreateInfo& info,
                  const std::string& action) {
     VkImageFormatProperties support{};
@@ -75,7 +148,6 @@ VkPhysicalDeviceProperties device_properties(VkPhysicalDevice device) {
 
 GpuBuffer create_buffer(const Gpu& gpu, VkDeviceSize size, Memory memory, VkBufferUsageFlags more_usage,
                         std::span<const uint32_t> families) {
-    constexpr VkDeviceSize alignment = 128;
     const std::string action = "allocate a buffer of " + std::to_string(divide_up(size, 1 << 20)) + " MiB";
     check_allocation(limits_of(gpu.physical_device), size, action);
     const VkBufferCreateInfo info{
@@ -88,19 +160,11 @@ GpuBuffer create_buffer(const Gpu& gpu, VkDeviceSize size, Memory memory, VkBuff
         .sharingMode = families.size() > 1 ? VK_SHARING_MODE_CONCURRENT : VK_SHARING_MODE_EXCLUSIVE,
         .queueFamilyIndexCount = static_cast<uint32_t>(families.size()),
         .pQueueFamilyIndices = families.data()};
-    const VmaAllocationCreateInfo wish = allocation_for(memory);
-    VkBuffer buffer{};
-    VmaAllocation allocation{};
-    VmaAllocationInfo result{};
-    check(vmaCreateBufferWithAlignment(gpu.allocator, &info, &wish, alignment, &buffer, &allocation, &result),
-          action.c_str());
+    GpuBuffer buffer = allocate_buffer(gpu, info, memory, action);
     const VkBufferDeviceAddressInfo query{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
-                                          .buffer = buffer};
-    return {{buffer, [allocator = gpu.allocator,
-                      allocation](VkBuffer old) { vmaDestroyBuffer(allocator, old, allocation); }},
-            vkGetBufferDeviceAddress(gpu.device, &query),
-            info.size,
-            static_cast<std::byte*>(result.pMappedData)};
+                                          .buffer = buffer.handle};
+    buffer.address = vkGetBufferDeviceAddress(gpu.device, &query);
+    return buffer;
 }
 
 GpuImage create_image(const Gpu& gpu, VkExtent2D size, VkFormat format, VkImageUsageFlags usage,
@@ -124,55 +188,15 @@ GpuImage create_image(const Gpu& gpu, VkExtent2D size, VkFormat format, VkImageU
                                  .samples = VK_SAMPLE_COUNT_1_BIT,
                                  .usage = usage};
     check_image(gpu, limits, info, action);
-    const VmaAllocationCreateInfo wish = allocation_for(Memory::device);
-    VkImage handle{};
-    VmaAllocation allocation{};
-    VmaAllocationInfo result{};
-    check(vmaCreateImage(gpu.allocator, &info, &wish, &handle, &allocation, &result), action.c_str());
-
-    GpuImage image{
-        .handle = {handle, [allocator = gpu.allocator,
-                            allocation](VkImage old) { vmaDestroyImage(allocator, old, allocation); }},
-        .aspect = format == VK_FORMAT_D32_SFLOAT ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT,
-        .bytes = result.size};
+    GpuImage image = allocate_image(gpu, info, action);
+    image.aspect = format == VK_FORMAT_D32_SFLOAT ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
     const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                     .image = handle,
+                                     .image = image.handle,
                                      .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                      .format = format,
                                      .subresourceRange = {image.aspect, 0, levels, 0, 1}};
     image.view = create(gpu.device, view, vkCreateImageView, vkDestroyImageView);
     return image;
-}
-
-void barrier(VkCommandBuffer commands) {
-    const VkMemoryBarrier2 memory{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
-                                  .srcStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
-                                  .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
-                                  .dstStageMask =
-                                      VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_2_HOST_BIT,
-                                  .dstAccessMask = any_access | VK_ACCESS_2_HOST_READ_BIT};
-    const VkDependencyInfo dependency{
-        .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .memoryBarrierCount = 1, .pMemoryBarriers = &memory};
-    vkCmdPipelineBarrier2(commands, &dependency);
-}
-
-void transition(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to,
-                VkImageAspectFlags aspect) {
-    const VkImageMemoryBarrier2 change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
-                                       .srcStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
-                                       .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
-                                       .dstStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
-                                       .dstAccessMask = any_access,
-                                       .oldLayout = from,
-                                       .newLayout = to,
-                                       .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                       .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                       .image = image,
-                                       .subresourceRange = {aspect, 0, VK_REMAINING_MIP_LEVELS, 0, 1}};
-    const VkDependencyInfo dependency{.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
-                                      .imageMemoryBarrierCount = 1,
-                                      .pImageMemoryBarriers = &change};
-    vkCmdPipelineBarrier2(commands, &dependency);
 }
 
 void update_buffer(VkCommandBuffer commands, const GpuBuffer& buffer, VkDeviceSize offset,
@@ -215,6 +239,9 @@ VkCommandBuffer Commands::begin() {
 
 void Commands::submit(VkQueue queue, std::span<const VkSemaphoreSubmitInfo> waits,
                       std::span<const VkSemaphoreSubmitInfo> signals) {
+    if (!queue) {
+        throw Error("this call submits and waits, and so needs Gpu::queue");
+    }
     check(vkEndCommandBuffer(buffer_), "record commands");
     const VkCommandBufferSubmitInfo buffer{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
                                            .commandBuffer = buffer_};

@@ -1,7 +1,7 @@
 // The Vulkan objects that the runtime works with, and the few helpers that all of it uses.
 #pragma once
 
-#include <vulkan/vulkan_core.h>
+#include "scenepress/runtime/barriers.hpp"
 
 #include <cstddef>
 #include <functional>
@@ -14,21 +14,45 @@ VK_DEFINE_HANDLE(VmaAllocation)
 
 namespace scenepress::runtime {
 
+/// Who writes and who reads: the GPU alone, the host in order and then the GPU, or the GPU and then the host.
+enum class Memory { device, upload, download };
+
+struct MemoryRequest {
+    VkMemoryRequirements needs{};
+    Memory memory = Memory::device;
+    /// Of optimal tiling. Otherwise it is a buffer, whose memory must allow device addresses.
+    bool is_image = false;
+};
+
+struct MemoryBlock {
+    /// Null if there is no room.
+    VkDeviceMemory memory{};
+    VkDeviceSize offset = 0;
+    /// The block's first byte, in coherent memory. Not needed for Memory::device.
+    std::byte* mapped = nullptr;
+    /// Called once, by whichever thread destroys the block's buffer or image.
+    std::function<void()> free;
+};
+
 /// An engine's own objects, or those of a `Device`. They must outlive everything made with them.
 struct Gpu {
     VkInstance instance{};
     VkPhysicalDevice physical_device{};
     /// Vulkan 1.3, with the features of `RequiredFeatures`.
     VkDevice device{};
-    /// For graphics and compute. Loading submits to it, so no other thread may use it meanwhile.
+    /// For graphics and compute. Calls that submit and wait use it, and no other thread may meanwhile. It may
+    /// be null if you make none.
     VkQueue queue{};
     uint32_t queue_family = 0;
-    /// Made with VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT.
+    /// Made with VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT. Not needed with `allocate`.
     VmaAllocator allocator{};
     /// Whether the task and mesh shaders of VK_EXT_mesh_shader are enabled.
     bool mesh_shaders = false;
     /// Whether textureCompressionBC is enabled.
     bool bc_textures = false;
+    /// An engine's own allocator, from which all memory then comes. It is called only during calls into the
+    /// runtime.
+    std::function<MemoryBlock(const MemoryRequest&)> allocate;
 };
 
 /// Throws an Error that says what could not be done, and why.
@@ -72,8 +96,6 @@ std::vector<Element> enumerate(Query query, Arguments... arguments) {
 
 VkPhysicalDeviceProperties device_properties(VkPhysicalDevice device);
 
-enum class Memory { device, upload, download };
-
 struct GpuBuffer {
     Owned<VkBuffer> handle;
     VkDeviceAddress address = 0;
@@ -96,13 +118,6 @@ struct GpuImage {
 
 GpuImage create_image(const Gpu& gpu, VkExtent2D size, VkFormat format, VkImageUsageFlags usage,
                       uint32_t levels = 1);
-
-/// Makes all earlier work and its writes visible to all later work, and to the host.
-void barrier(VkCommandBuffer commands);
-
-/// The same, while changing the layout of all of an image.
-void transition(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to,
-                VkImageAspectFlags aspect = VK_IMAGE_ASPECT_COLOR_BIT);
 
 /// Writes any number of bytes, a multiple of 4, from within the command buffer.
 void update_buffer(VkCommandBuffer commands, const GpuBuffer& buffer, VkDeviceSize offset,

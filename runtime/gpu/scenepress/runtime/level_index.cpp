@@ -173,4 +173,23 @@ Tree LevelIndex::add(const Hierarchy& hierarchy) {
     return TreeBuilder(*this, hierarchy).build();
 }
 
+void LevelIndex::move(std::span<Tree> trees, uint32_t earlier_nodes, uint32_t earlier_groups,
+                      uint32_t earlier_leaves) {
+    for (Tree& tree : trees) {
+        tree.root += earlier_nodes;
+        tree.first_group += earlier_groups;
+        tree.root_group += earlier_groups;
+    }
+    for (SpNode& node : nodes) {
+        node.first += node.first & SP_LEAF ? earlier_leaves : earlier_nodes;
+    }
+    for (SpGroup& group : groups) {
+        group.first_leaf += earlier_leaves;
+    }
+    for (SpLeaf& leaf : leaves) {
+        leaf.group += earlier_groups;
+        leaf.children += leaf.children == SP_NONE ? 0 : earlier_groups;
+    }
+}
+
 } // namespace scenepress::runtime

@@ -49,6 +49,9 @@ struct LevelIndex {
 
     /// Takes time n log n in the parts.
     Tree add(const Hierarchy& hierarchy);
+    /// Renumbers all that it has, and its `trees`, for tables that have so many records before these.
+    void move(std::span<Tree> trees, uint32_t earlier_nodes, uint32_t earlier_groups,
+              uint32_t earlier_leaves);
 };
 
 } // namespace scenepress::runtime

@@ -26,9 +26,10 @@ Hierarchy hierarchy_in(const PartSource& source, const GpuPrimitive& uploaded) {
 
 } // namespace
 
-Levels::Levels(Uploader& uploader, const Geometry& geometry,
-               std::span<const std::shared_ptr<const Primitive>> primitives, const PartSources& sources) {
-    const auto index = std::make_shared<LevelIndex>();
+PlacedLevels Levels::add(Uploader& uploader, const Geometry& geometry,
+                         std::span<const std::shared_ptr<const Primitive>> primitives,
+                         const PartSources& sources) {
+    PlacedLevels placed;
     std::map<const Primitive*, Tree> known;
     for (size_t i = 0; i < primitives.size(); ++i) {
         const auto [entry, is_new] = known.try_emplace(primitives[i].get());
@@ -36,24 +37,48 @@ Levels::Levels(Uploader& uploader, const Geometry& geometry,
                                         ? hierarchy_in(*sources[i], geometry.primitives[i])
                                         : hierarchy_in(*primitives[i], geometry.primitives[i]);
         if (is_new && !hierarchy.levels.empty()) {
-            entry->second = index->add(hierarchy);
+            entry->second = placed.index.add(hierarchy);
         }
-        trees_.push_back(entry->second);
+        placed.trees.push_back(entry->second);
     }
-    if (!index->nodes.empty()) {
-        nodes_ = uploader.upload(index->nodes);
-        groups_ = uploader.upload(index->groups);
-        leaves_ = uploader.upload(index->leaves);
+    try {
+        if (!placed.index.nodes.empty()) {
+            place(uploader, placed);
+        }
+    } catch (...) {
+        remove(uploader, placed);
+        throw;
     }
-    if (!sources.empty()) {
-        index_ = index;
+    if (sources.empty()) {
+        placed.index = {};
     }
+    return placed;
+}
+
+void Levels::place(Uploader& uploader, PlacedLevels& placed) {
+    LevelIndex& index = placed.index;
+    // Earlier frames may still read what was removed from these places.
+    barrier(uploader.commands(), work::geometry, work::transfer);
+    placed.nodes = nodes_.take(uploader, index.nodes.size());
+    placed.groups = groups_.take(uploader, index.groups.size());
+    placed.leaves = leaves_.take(uploader, index.leaves.size());
+    barrier(uploader.commands(), work::transfer, work::transfer);
+    index.move(placed.trees, placed.nodes.first, placed.groups.first, placed.leaves.first);
+    nodes_.write(uploader, placed.nodes, index.nodes);
+    groups_.write(uploader, placed.groups, index.groups);
+    leaves_.write(uploader, placed.leaves, index.leaves);
+}
+
+void Levels::remove(Uploader& uploader, const PlacedLevels& placed) {
+    nodes_.give_back(uploader, placed.nodes);
+    groups_.give_back(uploader, placed.groups);
+    leaves_.give_back(uploader, placed.leaves);
 }
 
 void Levels::describe(SpFrame& frame) const {
-    frame.nodes = nodes_.address;
-    frame.groups = groups_.address;
-    frame.leaves = leaves_.address;
+    frame.nodes = nodes_.buffer().address;
+    frame.groups = groups_.buffer().address;
+    frame.leaves = leaves_.buffer().address;
 }
 
 } // namespace scenepress::runtime

@@ -5,7 +5,6 @@
 
 #include <condition_variable>
 #include <deque>
-#include <set>
 #include <thread>
 
 namespace scenepress::runtime {
@@ -13,18 +12,23 @@ namespace scenepress::runtime {
 /// Its functions are for one thread at a time.
 class ParcelLoader {
 public:
-    using Read = std::function<Parcel(uint32_t group)>;
+    struct Job {
+        uint32_t group = 0;
+        std::function<Parcel()> read;
+    };
 
-    explicit ParcelLoader(Read read);
+    ParcelLoader() = default;
     ~ParcelLoader();
     ParcelLoader(const ParcelLoader&) = delete;
     ParcelLoader& operator=(const ParcelLoader&) = delete;
 
     /// Replaces the groups that wait to be read. Those that are being read, or wait to be taken, are not read
     /// again.
-    void request(std::span<const uint32_t> groups);
+    void request(std::vector<Job> jobs);
+    /// Nothing comes of what has been requested of the groups from `first` up to `end`. It does not wait.
+    void forget(uint32_t first, uint32_t end);
 
-    /// Those that have been read since the last call. Throws what `read` threw for any of them.
+    /// Those that have been read since the last call. If a job has thrown, it throws that instead.
     std::map<uint32_t, Parcel> take();
     /// Until all that was requested has been read, or one has failed.
     void wait();
@@ -32,13 +36,13 @@ public:
 private:
     void work();
 
-    Read read_;
     std::mutex mutex_;
     std::condition_variable changed_;
-    std::deque<uint32_t> queue_;
-    std::set<uint32_t> active_;
+    std::deque<Job> queue_;
+    /// Being read, and whether the result is still of use.
+    std::map<uint32_t, bool> active_;
     std::map<uint32_t, Parcel> done_;
-    std::exception_ptr failure_;
+    std::map<uint32_t, std::exception_ptr> failures_;
     bool is_stopping_ = false;
     std::vector<std::thread> threads_;
 };

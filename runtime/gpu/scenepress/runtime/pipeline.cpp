@@ -86,6 +86,14 @@ Owned<VkPipeline> create_compute_pipeline(const Gpu& gpu, ShaderCache& shaders, 
     return own(gpu.device, pipeline);
 }
 
+void create_missing(const Gpu& gpu, ShaderCache& shaders, VkPipelineLayout layout,
+                    std::vector<PipelineJob> jobs) {
+    std::erase_if(jobs, [](const PipelineJob& job) { return job.first->get() != nullptr; });
+    parallel_each(jobs.size(), [&](size_t i) {
+        *jobs[i].first = create_compute_pipeline(gpu, shaders, layout, jobs[i].second);
+    });
+}
+
 Owned<VkPipeline> create_graphics_pipeline(const Gpu& gpu, ShaderCache& shaders, VkPipelineLayout layout,
                                            const GraphicsState& state) {
     std::deque<Stage> modules;
@@ -111,7 +119,7 @@ Owned<VkPipeline> create_graphics_pipeline(const Gpu& gpu, ShaderCache& shaders,
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
         .depthTestEnable = state.depth_format != VK_FORMAT_UNDEFINED,
         .depthWriteEnable = state.blending == Blending::none,
-        .depthCompareOp = VK_COMPARE_OP_GREATER};
+        .depthCompareOp = state.nearer};
     const auto colors = static_cast<uint32_t>(state.color_formats.size());
     const std::vector blends(colors, blend_state(state.blending));
     const VkPipelineColorBlendStateCreateInfo blend{

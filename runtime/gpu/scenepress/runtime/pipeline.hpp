@@ -24,6 +24,12 @@ Owned<VkPipeline> create_compute_pipeline(const Gpu& gpu, ShaderCache& shaders, 
                                           const ShaderSource& source,
                                           const std::optional<Subgroups>& subgroups = {});
 
+using PipelineJob = std::pair<Owned<VkPipeline>*, ShaderSource>;
+
+/// Makes those of the compute pipelines that are null, on the thread pool.
+void create_missing(const Gpu& gpu, ShaderCache& shaders, VkPipelineLayout layout,
+                    std::vector<PipelineJob> jobs);
+
 enum class Blending { none, sum, over };
 
 /// Viewport, scissor, cull mode and front face are dynamic.
@@ -31,9 +37,10 @@ struct GraphicsState {
     std::vector<ShaderSource> stages;
     VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
     std::vector<VkFormat> color_formats;
-    /// Greater depths are nearer. Blended draws do not write depth.
+    /// Blended draws do not write depth.
     VkFormat depth_format = VK_FORMAT_UNDEFINED;
     Blending blending = Blending::none;
+    VkCompareOp nearer = VK_COMPARE_OP_GREATER;
 };
 
 Owned<VkPipeline> create_graphics_pipeline(const Gpu& gpu, ShaderCache& shaders, VkPipelineLayout layout,

@@ -17,6 +17,18 @@ Residency::Residency(std::vector<Group> groups, uint64_t pool_bytes)
     : groups_(std::move(groups)), states_(groups_.size()), full_budget_(pool_bytes - pool_bytes / 16),
       budget_(full_budget_) {}
 
+void Residency::replace(uint32_t first, std::vector<Group> groups) {
+    groups_.resize(std::max(groups_.size(), first + groups.size()));
+    states_.resize(groups_.size());
+    for (uint32_t i = first; i < first + groups.size(); ++i) {
+        resident_bytes_ -= is_resident(i) ? bytes(i) : 0;
+        groups_[i] = std::move(groups[i - first]);
+        states_[i] = {};
+    }
+    std::erase_if(missing_, [&](uint32_t group) { return !is_kept(group); });
+    spare_.reset();
+}
+
 std::vector<uint32_t> Residency::weigh(std::span<const float> wants) {
     for (size_t i = 0; i < states_.size(); ++i) {
         states_[i].urgency = wants[i] * (states_[i].is_resident ? incumbency : 1);

@@ -21,6 +21,11 @@ public:
 
     Residency(std::vector<Group> groups, uint64_t pool_bytes);
 
+    /// Replaces the groups from `first` on, and adds any that are missing up to there. None of them is then
+    /// resident or kept, and no other group may have had one for a parent.
+    void replace(uint32_t first, std::vector<Group> groups);
+    size_t size() const { return groups_.size(); }
+
     /// Decides which groups to **keep**: of those that are wanted, and their parents, as many as fit, by how
     /// much they are wanted. `wants` has a number for each group, which is 0 if it is not.
     void plan(std::span<const float> wants);

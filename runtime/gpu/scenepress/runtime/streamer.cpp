@@ -6,6 +6,7 @@
 
 #include <cassert>
 #include <cstring>
+#include <utility>
 
 namespace scenepress::runtime {
 namespace {
@@ -37,6 +38,20 @@ VkDeviceSize resident_flag_of(uint32_t group) {
 template <class Value>
 std::span<const std::byte> bytes_in(const Value& value) {
     return std::as_bytes(std::span(&value, 1));
+}
+
+/// Fills in the groups of one primitive, of `groups` for all of `placed`.
+void describe_groups(const PlacedLevels& placed, const Tree& tree, const PartSource& source,
+                     std::span<Residency::Group> groups) {
+    for (const SpLeaf& leaf : placed.leaves_from(placed.group(tree.first_group).first_leaf, tree.leaves)) {
+        if (leaf.first > 0 || leaf.group == tree.root_group) {
+            continue;
+        }
+        groups[leaf.group - placed.groups.first].bytes += guess_bytes(source.parts.as<sp_part>()[leaf.part]);
+        if (leaf.children != SP_NONE) {
+            groups[leaf.children - placed.groups.first].parents.push_back(leaf.group);
+        }
+    }
 }
 
 } // namespace
@@ -82,89 +97,110 @@ private:
     size_t size_ = 0;
 };
 
-Streamer::Streamer(Uploader& uploader, const Geometry& geometry, const Levels& levels,
-                   const PartSources& sources, uint64_t pool_bytes)
-    : gpu_(uploader.gpu()), index_(levels.index()), groups_(levels.groups()), leaves_(levels.leaves()),
-      pool_(create_buffer(gpu_, pool_bytes)),
-      residency_(describe_groups(geometry, levels, sources), pool_bytes), last_wants_(index_->groups.size()),
-      space_(create_space(pool_bytes)), allocations_(index_->groups.size()),
-      statistics_{.pool_bytes = pool_bytes}, loader_([this](uint32_t group) { return read(group); }) {
-    wants_ = uploader.upload(last_wants_);
-    for (Slot& slot : slots_) {
-        slot.finished = create(gpu_.device, VkEventCreateInfo{.sType = VK_STRUCTURE_TYPE_EVENT_CREATE_INFO},
-                               vkCreateEvent, vkDestroyEvent);
-        slot.staging = create_buffer(gpu_, bytes_per_frame + bytes_per_frame / 4, Memory::upload);
-        slot.wants = create_buffer(gpu_, wants_.size, Memory::download);
-    }
-    load_roots(uploader);
+Parcel Streamer::Owner::read(uint32_t group) const {
+    const auto leaves = levels->leaves_from(levels->group(group).first_leaf, levels->group(group).leaf_count);
+    return {*source, model, leaves.front().part, leaves.back().part + 1};
 }
 
-std::vector<Residency::Group> Streamer::describe_groups(const Geometry& geometry, const Levels& levels,
-                                                        const PartSources& sources) {
-    assert(index_ && sources.size() == geometry.primitives.size());
-    std::vector<Residency::Group> groups(index_->groups.size());
-    for (size_t i = 0; i < sources.size(); ++i) {
-        const Tree& tree = levels.tree(i);
-        if (!sources[i] || !owners_.try_emplace(tree.root_group, sources[i], geometry.primitives[i]).second) {
-            continue;
-        }
-        for (const SpLeaf& leaf :
-             std::span(index_->leaves).subspan(index_->groups[tree.first_group].first_leaf, tree.leaves)) {
-            if (leaf.first > 0 || leaf.group == tree.root_group) {
-                continue;
-            }
-            groups[leaf.group].bytes += guess_bytes(sources[i]->parts.as<sp_part>()[leaf.part]);
-            if (leaf.children != SP_NONE) {
-                groups[leaf.children].parents.push_back(leaf.group);
-            }
-        }
-    }
-    return groups;
-}
-
-void Streamer::load_roots(Uploader& uploader) {
-    std::vector<uint32_t> groups;
-    groups.reserve(owners_.size());
-    for (const auto& [group, owner] : owners_) {
-        groups.push_back(group);
-    }
-    std::vector<std::optional<Parcel>> parcels(groups.size());
-    parallel_each(groups.size(), [&](size_t i) { parcels[i] = read(groups[i]); });
-    for (const std::optional<Parcel>& parcel : parcels) {
-        roots_.reserve(parcel->size());
-    }
-    roots_.allocate(gpu_);
-    for (const GpuBuffer& buffer : roots_.buffers()) {
-        uploader.keep(buffer.handle);
-    }
-    // The tables may still be on their way.
-    barrier(uploader.commands());
-    for (size_t i = 0; i < groups.size(); ++i) {
-        const GpuRange range = roots_.range(i);
-        const std::vector<SpLeaf> leaves = placed_leaves(groups[i], *parcels[i], range.address);
-        uploader.write(range.buffer, range.offset, parcels[i]->place_at(range.address));
-        uploader.write(leaves_.handle, index_->groups[groups[i]].first_leaf * sizeof(SpLeaf),
-                       std::as_bytes(std::span(leaves)));
-        uploader.write(groups_.handle, resident_flag_of(groups[i]), bytes_in(uint32_t{1}));
-    }
-    statistics_.root_bytes = roots_.bytes();
-}
-
-Parcel Streamer::read(uint32_t group) const {
-    const auto& [source, model] = owners_.lower_bound(group)->second;
-    const SpGroup& entry = index_->groups[group];
-    return {*source, model, index_->leaves[entry.first_leaf].part,
-            index_->leaves[entry.first_leaf + entry.leaf_count - 1].part + 1};
-}
-
-std::vector<SpLeaf> Streamer::placed_leaves(uint32_t group, const Parcel& parcel,
-                                            VkDeviceAddress address) const {
-    const auto first = index_->leaves.begin() + index_->groups[group].first_leaf;
-    std::vector<SpLeaf> leaves(first, first + index_->groups[group].leaf_count);
+std::vector<SpLeaf> Streamer::Owner::placed_leaves(uint32_t group, const Parcel& parcel,
+                                                   VkDeviceAddress address) const {
+    const auto own = levels->leaves_from(levels->group(group).first_leaf, levels->group(group).leaf_count);
+    std::vector<SpLeaf> leaves(own.begin(), own.end());
     for (SpLeaf& leaf : leaves) {
         leaf.streams = leaf.count > 0 ? address + parcel.offset_of(leaf.part) : leaf.streams;
     }
     return leaves;
+}
+
+Streamer::Streamer(const Gpu& gpu, const Levels& levels, uint64_t pool_bytes)
+    : gpu_(gpu), levels_(levels), pool_(create_buffer(gpu_, pool_bytes)), residency_({}, pool_bytes),
+      space_(create_space(pool_bytes)), statistics_{.pool_bytes = pool_bytes} {
+    for (Slot& slot : slots_) {
+        slot.finished = create(gpu_.device, VkEventCreateInfo{.sType = VK_STRUCTURE_TYPE_EVENT_CREATE_INFO},
+                               vkCreateEvent, vkDestroyEvent);
+        slot.staging = create_buffer(gpu_, bytes_per_frame + bytes_per_frame / 4, Memory::upload);
+    }
+}
+
+void Streamer::add(Uploader& uploader, const Geometry& geometry,
+                   const std::shared_ptr<const PlacedLevels>& placed, const PartSources& sources) {
+    make_room_for_wants(uploader, levels_.groups().size / sizeof(SpGroup));
+    Owners owners;
+    std::vector<Residency::Group> groups(sources.empty() ? 0 : placed->groups.count);
+    for (size_t i = 0; i < sources.size(); ++i) {
+        if (const Tree& tree = placed->tree(i); sources[i] && !owners.contains(tree.root_group)) {
+            owners[tree.root_group] = std::make_shared<Owner>(sources[i], geometry.primitives[i], placed);
+            describe_groups(*placed, tree, *sources[i], groups);
+        }
+    }
+    if (owners.empty()) {
+        return;
+    }
+    statistics_.root_bytes +=
+        roots_.emplace(placed.get(), load_roots(uploader, owners)).first->second.bytes();
+    owners_.merge(owners);
+    residency_.replace(placed->groups.first, std::move(groups));
+    last_wants_.resize(residency_.size());
+    allocations_.resize(residency_.size());
+}
+
+void Streamer::remove(Uploader& uploader, const PlacedLevels& placed) {
+    auto roots = roots_.extract(&placed);
+    if (!roots) {
+        return;
+    }
+    statistics_.root_bytes -= roots.mapped().bytes();
+    uploader.keep(std::move(roots.mapped()));
+    const uint32_t first = placed.groups.first;
+    const uint32_t end = first + placed.groups.count;
+    for (uint32_t group = first; group < end; ++group) {
+        if (residency_.is_resident(group)) {
+            vmaVirtualFree(space_, allocations_[group]);
+        }
+        last_wants_[group] = 0;
+    }
+    residency_.replace(first, std::vector<Residency::Group>(placed.groups.count));
+    loader_.forget(first, end);
+    ready_.erase(ready_.lower_bound(first), ready_.lower_bound(end));
+    owners_.erase(owners_.lower_bound(first), owners_.lower_bound(end));
+}
+
+// Frames ask for the groups of primitives that are whole in memory too.
+void Streamer::make_room_for_wants(Uploader& uploader, size_t groups) {
+    if (groups * sizeof(float) <= wants_.size) {
+        return;
+    }
+    for (Slot& slot : slots_) {
+        uploader.keep(
+            std::exchange(slot.wants, create_buffer(gpu_, groups * sizeof(float), Memory::download)));
+        slot.want_count = 0;
+    }
+    uploader.keep(std::exchange(wants_, uploader.create(groups * sizeof(float))));
+    vkCmdFillBuffer(uploader.commands(), wants_.handle, 0, VK_WHOLE_SIZE, 0);
+}
+
+Arena Streamer::load_roots(Uploader& uploader, const Owners& owners) const {
+    const std::vector<std::pair<uint32_t, std::shared_ptr<const Owner>>> listed(owners.begin(), owners.end());
+    std::vector<std::optional<Parcel>> parcels(listed.size());
+    parallel_each(listed.size(), [&](size_t i) { parcels[i] = listed[i].second->read(listed[i].first); });
+    Arena roots;
+    for (const std::optional<Parcel>& parcel : parcels) {
+        roots.reserve(parcel->size());
+    }
+    roots.allocate(gpu_);
+    uploader.keep(roots);
+    // The tables may still be on their way.
+    barrier(uploader.commands(), work::transfer, work::transfer);
+    for (size_t i = 0; i < listed.size(); ++i) {
+        const auto& [group, owner] = listed[i];
+        const GpuRange range = roots.range(i);
+        const std::vector<SpLeaf> leaves = owner->placed_leaves(group, *parcels[i], range.address);
+        uploader.write(range.buffer, range.offset, parcels[i]->place_at(range.address));
+        uploader.write(levels_.leaves().handle, owner->levels->group(group).first_leaf * sizeof(SpLeaf),
+                       std::as_bytes(std::span(leaves)));
+        uploader.write(levels_.groups().handle, resident_flag_of(group), bytes_in(uint32_t{1}));
+    }
+    return roots;
 }
 
 void Streamer::describe(SpFrame& frame) const {
@@ -179,7 +215,7 @@ void Streamer::read_finished_slots() {
         if (status == VK_EVENT_SET) {
             check(vkResetEvent(gpu_.device, slot.finished), "follow the GPU's frames");
             slot.is_pending = false;
-            std::memcpy(last_wants_.data(), slot.wants.mapped, last_wants_.size() * sizeof(float));
+            std::memcpy(last_wants_.data(), slot.wants.mapped, slot.want_count * sizeof(float));
         }
     }
 }
@@ -189,16 +225,16 @@ void Streamer::plan() {
         residency_.set_bytes(group, parcel.size());
         ready_.emplace(group, std::move(parcel));
     }
-    // Groups of primitives that are whole in memory are asked for too.
-    for (size_t group = 0; group < last_wants_.size(); ++group) {
-        last_wants_[group] = index_->groups[group].resident != 0 ? 0 : last_wants_[group];
+    // Frames also ask for groups that are not streamed, or have been removed since.
+    for (uint32_t group = 0; group < last_wants_.size(); ++group) {
+        last_wants_[group] = residency_.bytes(group) == 0 ? 0 : last_wants_[group];
     }
     residency_.plan(last_wants_);
     std::erase_if(ready_, [&](const auto& entry) { return !residency_.is_kept(entry.first); });
 }
 
 void Streamer::request() {
-    std::vector<uint32_t> groups;
+    std::vector<ParcelLoader::Job> jobs;
     uint64_t bytes = 0;
     for (const uint32_t group : residency_.missing()) {
         if (bytes >= bytes_ahead) {
@@ -207,12 +243,12 @@ void Streamer::request() {
         if (!residency_.is_resident(group)) {
             bytes += residency_.bytes(group);
             if (!ready_.contains(group)) {
-                groups.push_back(group);
+                jobs.push_back({group, [group, owner = owner_of(group)] { return owner->read(group); }});
             }
         }
     }
     statistics_.is_loading = !residency_.missing().empty();
-    loader_.request(groups);
+    loader_.request(std::move(jobs));
 }
 
 std::optional<VkDeviceSize> Streamer::allocate(uint32_t group, Batch& batch) {
@@ -226,7 +262,7 @@ std::optional<VkDeviceSize> Streamer::allocate(uint32_t group, Batch& batch) {
             return std::nullopt;
         }
         vmaVirtualFree(space_, allocations_[*old]);
-        batch.set_resident(groups_, *old, false);
+        batch.set_resident(levels_.groups(), *old, false);
         statistics_.evicted_bytes += residency_.bytes(*old);
     }
     assert(offset % Parcel::alignment == 0);
@@ -247,9 +283,10 @@ void Streamer::install(VkCommandBuffer commands, Slot& slot) {
         Parcel& parcel = found->second;
         const VkDeviceAddress address = pool_.address + *offset;
         batch.add(pool_, *offset, parcel.place_at(address));
-        batch.add(leaves_, index_->groups[group].first_leaf * sizeof(SpLeaf),
-                  placed_leaves(group, parcel, address));
-        batch.set_resident(groups_, group, true);
+        const Owner& owner = *owner_of(group);
+        batch.add(levels_.leaves(), owner.levels->group(group).first_leaf * sizeof(SpLeaf),
+                  owner.placed_leaves(group, parcel, address));
+        batch.set_resident(levels_.groups(), group, true);
         residency_.enter(group);
         statistics_.loaded_bytes += parcel.size();
         if (batch.size() >= bytes_per_frame) {
@@ -263,10 +300,10 @@ void Streamer::install(VkCommandBuffer commands, Slot& slot) {
 void Streamer::collect_wants(VkCommandBuffer commands, Slot& slot) {
     const VkBufferCopy all{.size = wants_.size};
     vkCmdCopyBuffer(commands, wants_.handle, slot.wants.handle, 1, &all);
-    barrier(commands);
+    barrier(commands, work::transfer, work::transfer | work::host);
     vkCmdFillBuffer(commands, wants_.handle, 0, VK_WHOLE_SIZE, 0);
-    barrier(commands);
-    vkCmdSetEvent(commands, slot.finished, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
+    vkCmdSetEvent(commands, slot.finished, VK_PIPELINE_STAGE_TRANSFER_BIT);
+    slot.want_count = last_wants_.size();
     slot.is_pending = true;
     next_slot_ = (next_slot_ + 1) % slots_.size();
 }
@@ -275,8 +312,8 @@ void Streamer::record(VkCommandBuffer commands) {
     read_finished_slots();
     plan();
     // With too many frames in flight, this one's wants add to the next one's.
-    if (Slot& slot = slots_[next_slot_]; !slot.is_pending) {
-        barrier(commands);
+    if (Slot& slot = slots_[next_slot_]; !slot.is_pending && !owners_.empty()) {
+        barrier(commands, work::geometry, work::transfer);
         install(commands, slot);
         collect_wants(commands, slot);
     }
@@ -284,6 +321,9 @@ void Streamer::record(VkCommandBuffer commands) {
 }
 
 void Streamer::settle() {
+    if (owners_.empty()) {
+        return;
+    }
     run_now(gpu_, [](VkCommandBuffer) {});
     read_finished_slots();
     Slot& slot = slots_[next_slot_];

@@ -30,18 +30,25 @@ struct StreamingStatistics {
 /// and none may be in flight when the streamer is destroyed.
 class Streamer {
 public:
-    /// Reads the roots, which stay. `levels` is what was made of `geometry` and `sources`.
-    Streamer(Uploader& uploader, const Geometry& geometry, const Levels& levels, const PartSources& sources,
-             uint64_t pool_bytes);
+    /// `levels` must outlive it.
+    Streamer(const Gpu& gpu, const Levels& levels, uint64_t pool_bytes);
     Streamer(const Streamer&) = delete;
     Streamer& operator=(const Streamer&) = delete;
+
+    /// Reads the roots, which stay. `placed` is what the levels made of `geometry` and `sources`. Call it for
+    /// all that they add, with sources or without. If it throws, nothing was added.
+    void add(Uploader& uploader, const Geometry& geometry, const std::shared_ptr<const PlacedLevels>& placed,
+             const PartSources& sources);
+    /// Their room in the pool is free at once.
+    void remove(Uploader& uploader, const PlacedLevels& placed);
 
     /// Sets the frame's `wants`.
     void describe(SpFrame& frame) const;
 
     /// Call it once a frame, after all of its views and outside any render pass. The commands must be
     /// submitted. It waits for neither the GPU nor the file. If a part is damaged, it throws an Error and
-    /// records nothing.
+    /// records nothing. Its transfers wait for earlier `work::geometry`, and the next `Culler::cull` waits
+    /// for them.
     void record(VkCommandBuffer commands);
 
     /// In place of `record`, once the views have been submitted: loads all that they want and the pool can
@@ -51,10 +58,19 @@ public:
     StreamingStatistics statistics() const;
 
 private:
+    /// A primitive that has a source.
     struct Owner {
         std::shared_ptr<const PartSource> source;
         GpuPrimitive model;
+        std::shared_ptr<const PlacedLevels> levels;
+
+        /// Safe from any thread.
+        Parcel read(uint32_t group) const;
+        std::vector<SpLeaf> placed_leaves(uint32_t group, const Parcel& parcel,
+                                          VkDeviceAddress address) const;
     };
+    /// By their last group, which is that of their roots.
+    using Owners = std::map<uint32_t, std::shared_ptr<const Owner>>;
 
     /// What one frame in flight needs.
     struct Slot {
@@ -62,16 +78,18 @@ private:
         bool is_pending = false;
         GpuBuffer staging;
         GpuBuffer wants;
+        /// How many of those it will have.
+        size_t want_count = 0;
     };
 
     /// A frame's copies from its staging buffer.
     class Batch;
 
-    std::vector<Residency::Group> describe_groups(const Geometry& geometry, const Levels& levels,
-                                                  const PartSources& sources);
-    void load_roots(Uploader& uploader);
-    Parcel read(uint32_t group) const;
-    std::vector<SpLeaf> placed_leaves(uint32_t group, const Parcel& parcel, VkDeviceAddress address) const;
+    void make_room_for_wants(Uploader& uploader, size_t groups);
+    Arena load_roots(Uploader& uploader, const Owners& owners) const;
+    const std::shared_ptr<const Owner>& owner_of(uint32_t group) const {
+        return owners_.lower_bound(group)->second;
+    }
 
     void read_finished_slots();
     void plan();
@@ -81,12 +99,12 @@ private:
     void collect_wants(VkCommandBuffer commands, Slot& slot);
 
     Gpu gpu_;
-    std::shared_ptr<const LevelIndex> index_;
-    GpuBuffer groups_, leaves_, wants_, pool_;
-    Arena roots_;
-    /// By their last group, which is that of their roots.
-    std::map<uint32_t, Owner> owners_;
+    const Levels& levels_;
+    GpuBuffer wants_, pool_;
+    std::map<const PlacedLevels*, Arena> roots_;
+    Owners owners_;
 
+    /// A group that is not streamed has no bytes here.
     Residency residency_;
     std::vector<float> last_wants_;
     Owned<VmaVirtualBlock> space_;
@@ -96,7 +114,6 @@ private:
     std::array<Slot, 3> slots_;
     size_t next_slot_ = 0;
     StreamingStatistics statistics_;
-    /// Last, since its threads use the members above.
     ParcelLoader loader_;
 };
 

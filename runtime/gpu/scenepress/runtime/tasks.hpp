@@ -35,6 +35,8 @@ struct BucketKind {
     /// With SP_INDEXED.
     VkBuffer indices{};
     VkIndexType index_type{};
+
+    bool operator==(const BucketKind&) const = default;
 };
 
 struct Bucket {

@@ -2,12 +2,17 @@
 
 #include "scenepress/runtime/limits.hpp"
 
+#include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace scenepress::runtime {
 namespace {
 
 constexpr size_t staging_size = size_t{4} << 20;
+
+/// For an engine's command buffer. Each next one is twice the size.
+constexpr size_t first_staging_size = size_t{64} << 10;
 
 } // namespace
 
@@ -15,7 +20,44 @@ Uploader::Uploader(const Gpu& gpu) : gpu_(gpu) {
     check_limits(gpu);
 }
 
+Uploader::Uploader(const Gpu& gpu, VkCommandBuffer commands) : Uploader(gpu) {
+    submits_ = false;
+    recording_ = commands;
+}
+
+GpuBuffer Uploader::create(VkDeviceSize size) {
+    GpuBuffer buffer = create_buffer(gpu_, size);
+    keep(buffer.handle);
+    return buffer;
+}
+
+bool Uploader::fit(GpuBuffer& buffer, VkDeviceSize size) {
+    const bool exists = buffer.handle.get() != nullptr;
+    if (exists && size <= buffer.size && buffer.size / 4 <= std::max<VkDeviceSize>(size, 1024)) {
+        return false;
+    }
+    // One that has changed is likely to change again.
+    keep(std::exchange(buffer, create(exists ? size + size / 16 * 4 : size)));
+    return true;
+}
+
+void Uploader::next_staging(VkDeviceSize size) {
+    if (submits_) {
+        if (used_ > 0) {
+            submit();
+        }
+        return;
+    }
+    GpuBuffer& staging = batches_[current_].staging;
+    const VkDeviceSize usual = std::clamp<VkDeviceSize>(2 * staging.size, first_staging_size, staging_size);
+    keep(std::exchange(staging, create_buffer(gpu_, std::max(size, usual), Memory::upload)));
+    used_ = 0;
+}
+
 VkCommandBuffer Uploader::commands() {
+    if (!submits_) {
+        return recording_;
+    }
     Batch& batch = batches_[current_];
     if (!batch.commands) {
         batch.staging = create_buffer(gpu_, staging_size, Memory::upload);
@@ -29,8 +71,8 @@ VkCommandBuffer Uploader::commands() {
 
 VkDeviceSize Uploader::stage(std::span<const std::byte> bytes) {
     const size_t padded = divide_up(bytes.size(), 16) * 16;
-    if (used_ + padded > staging_size) {
-        submit();
+    if (used_ + padded > batches_[current_].staging.size) {
+        next_staging(padded);
     }
     commands();
     std::byte* target = batches_[current_].staging.mapped + used_;
@@ -67,7 +109,8 @@ void Uploader::write(VkImage target, uint32_t level, VkExtent2D size, uint32_t r
 }
 
 void Uploader::submit() {
-    barrier(commands());
+    // What reads it next is not known.
+    barrier(commands(), work::transfer | work::compute, work::any);
     batches_[current_].commands->submit(gpu_.queue);
     current_ = 1 - current_;
     used_ = 0;
@@ -75,6 +118,10 @@ void Uploader::submit() {
 }
 
 void Uploader::finish() {
+    if (!submits_) {
+        barrier(recording_, work::transfer | work::compute, work::geometry);
+        return;
+    }
     submit();
     for (Batch& batch : batches_) {
         if (batch.commands) {

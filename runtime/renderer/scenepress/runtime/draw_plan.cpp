@@ -69,8 +69,7 @@ private:
     using Key = std::tuple<Alpha, std::optional<Variant>, Variant, uint32_t, VkBuffer, VkIndexType>;
 
     Draw draw_for(size_t index, const Variant& variant, const MeshInstances& instances) const {
-        Draw draw = draw_of(scene_.geometry().primitives[index], scene_.boxes().address(index),
-                            instances.first, instances.count, scene_.levels().tree(index));
+        Draw draw = scene_.stored().draw(index, instances.first, instances.count);
         draw.record.material = static_cast<uint32_t>(scene_.material_of(index));
         if (variant.morphed || variant.joint_sets > 0) {
             draw.record.reach = SP_UNBOUNDED;

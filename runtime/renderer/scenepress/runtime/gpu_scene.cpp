@@ -2,7 +2,6 @@
 
 #include "scenepress/gltf/gltf.hpp"
 #include "scenepress/io/utf8.hpp"
-#include "scenepress/runtime/expansion.hpp"
 #include "scenepress/scene/document.hpp"
 #include "scenepress/scene/error.hpp"
 
@@ -78,41 +77,20 @@ GpuScene::GpuScene(const Gpu& gpu, ShaderCache& shaders, const TypeRegistry& typ
 
 GpuScene::GpuScene(const Gpu& gpu, ShaderCache& shaders, const TypeRegistry& types, const Scene& scene,
                    const PartSources& sources, uint64_t pool_bytes)
-    : gpu_(gpu), document_(scene.document), rig_(scene, types), pose_(rig_.rest()) {
-    if (!sources.empty() && !gpu.mesh_shaders) {
-        throw Error("streaming needs mesh shaders; without them, draw the scene without a pool");
-    }
+    : gpu_(gpu), document_(scene.document), rig_(scene, types), pose_(rig_.rest()),
+      store_(std::make_shared<GeometryStore>(gpu, shaders, pool_bytes)) {
     Uploader uploader(gpu);
-    geometry_ = upload_geometry(uploader, scene.primitives, sources);
-    const auto has_clusters = [](const GpuPrimitive& primitive) {
-        return primitive.form.clusters != nullptr;
-    };
-    if (!gpu.mesh_shaders && std::ranges::any_of(geometry_.primitives, has_clusters)) {
-        expand(uploader, shaders, types, scene);
-    }
-    levels_ = Levels(uploader, geometry_, scene.primitives, sources);
-    if (!sources.empty()) {
-        streamer_ = std::make_shared<Streamer>(uploader, geometry_, levels_, sources, pool_bytes);
-    }
+    stored_ = &store_->add(uploader, scene.primitives, sources);
     materials_ = upload_materials(uploader, scene, rig_.animations());
     instances_ = uploader.upload(pose_.instances);
     joints_ = uploader.upload(pose_.joints);
     weights_ = uploader.upload(pose_.weights);
-    boxes_ = GroupBoxes(uploader, shaders, geometry_);
-}
-
-void GpuScene::expand(Uploader& uploader, ShaderCache& shaders, const TypeRegistry& types,
-                      const Scene& scene) {
-    const Expansion expansion(uploader, shaders, geometry_, scene.primitives);
-    barrier(uploader.commands());
-    expansion.record(uploader.commands());
     uploader.finish();
-    geometry_ = expansion.as_geometry(uploader, geometry_, types);
 }
 
 void GpuScene::set_pose(VkCommandBuffer commands, const Moment& moment) {
     Pose pose = rig_.pose(moment);
-    barrier(commands);
+    barrier(commands, work::geometry, work::transfer);
     write_changes(commands, instances_, pose_.instances, pose.instances);
     write_changes(commands, joints_, pose_.joints, pose.joints);
     write_changes(commands, weights_, pose_.weights, pose.weights);
@@ -122,25 +100,20 @@ void GpuScene::set_pose(VkCommandBuffer commands, const Moment& moment) {
 }
 
 void GpuScene::stream(VkCommandBuffer commands) {
-    if (streamer_) {
-        streamer_->record(commands);
-    }
+    store_->stream(commands);
 }
 
 void GpuScene::settle() {
-    if (streamer_) {
-        streamer_->settle();
-    }
+    store_->settle();
 }
 
 std::optional<StreamingStatistics> GpuScene::streaming() const {
-    return streamer_ ? std::optional(streamer_->statistics()) : std::nullopt;
+    return store_->streaming();
 }
 
 uint64_t GpuScene::geometry_bytes() const {
     const StreamingStatistics streamed = streaming().value_or(StreamingStatistics{});
-    return geometry_.bytes() + boxes_.bytes() + levels_.bytes() + streamed.root_bytes +
-           streamed.resident_bytes;
+    return stored_->bytes() + streamed.root_bytes + streamed.resident_bytes;
 }
 
 Camera GpuScene::camera(size_t index) const {
@@ -159,23 +132,20 @@ void GpuScene::describe(SpFrame& frame) const {
     frame.instances = instances_.address;
     frame.joints = joints_.address;
     frame.weights = weights_.address;
-    levels_.describe(frame);
-    if (streamer_) {
-        streamer_->describe(frame);
-    }
+    store_->describe(frame);
 }
 
 Box GpuScene::box() const {
     Box all;
-    for (size_t i = 0; i < geometry_.primitives.size(); ++i) {
+    for (size_t i = 0; i < geometry().primitives.size(); ++i) {
         const MeshInstances& mesh = rig_.meshes()[document_->mesh_of(i)];
         for (const SpInstance& instance : std::span(pose_.instances).subspan(mesh.first, mesh.count)) {
             glm::dmat4 transform = transform_of(instance);
             if (instance.data.y > 0) {
                 transform *= typical_joint(std::span(pose_.joints).subspan(instance.data.x, instance.data.y),
-                                           geometry_.primitives[i].box.center());
+                                           geometry().primitives[i].box.center());
             }
-            all.add(geometry_.primitives[i].box, transform);
+            all.add(geometry().primitives[i].box, transform);
         }
     }
     return all;
@@ -183,9 +153,9 @@ Box GpuScene::box() const {
 
 uint64_t GpuScene::triangle_count() const {
     uint64_t count = 0;
-    for (size_t i = 0; i < geometry_.primitives.size(); ++i) {
-        const Tree& tree = levels_.tree(i);
-        count += (tree.depth > 0 ? tree.triangles : geometry_.primitives[i].triangle_count()) *
+    for (size_t i = 0; i < geometry().primitives.size(); ++i) {
+        const Tree& tree = levels().tree(i);
+        count += (tree.depth > 0 ? tree.triangles : geometry().primitives[i].triangle_count()) *
                  rig_.meshes()[document_->mesh_of(i)].count;
     }
     return count;

@@ -2,11 +2,9 @@
 
 #include "scenepress/gltf/streamed_scene.hpp"
 #include "scenepress/runtime/camera.hpp"
-#include "scenepress/runtime/group_boxes.hpp"
-#include "scenepress/runtime/levels.hpp"
+#include "scenepress/runtime/geometry_store.hpp"
 #include "scenepress/runtime/materials.hpp"
 #include "scenepress/runtime/rig.hpp"
-#include "scenepress/runtime/streamer.hpp"
 
 namespace scenepress::runtime {
 
@@ -33,14 +31,15 @@ public:
     std::optional<StreamingStatistics> streaming() const;
 
     /// Sets the nodes, joints, morph weights and materials for later frames. Only what has changed is
-    /// written.
+    /// written, by transfers that wait for earlier `work::geometry`.
     void set_pose(VkCommandBuffer commands, const Moment& moment);
 
     const Gpu& gpu() const { return gpu_; }
     const Document& document() const { return *document_; }
-    const Geometry& geometry() const { return geometry_; }
-    const GroupBoxes& boxes() const { return boxes_; }
-    const Levels& levels() const { return levels_; }
+    const StoredGeometry& stored() const { return *stored_; }
+    const Geometry& geometry() const { return stored_->geometry; }
+    const GroupBoxes& boxes() const { return stored_->boxes; }
+    const PlacedLevels& levels() const { return *stored_->levels; }
     const Materials& materials() const { return materials_; }
     const Rig& rig() const { return rig_; }
     const Pose& pose() const { return pose_; }
@@ -59,17 +58,13 @@ public:
     uint64_t geometry_bytes() const;
 
 private:
-    void expand(Uploader& uploader, ShaderCache& shaders, const TypeRegistry& types, const Scene& scene);
-
     Gpu gpu_;
     std::shared_ptr<const Document> document_;
     Rig rig_;
     Pose pose_;
-    Geometry geometry_;
+    std::shared_ptr<GeometryStore> store_;
+    const StoredGeometry* stored_ = nullptr;
     Materials materials_;
-    GroupBoxes boxes_;
-    Levels levels_;
-    std::shared_ptr<Streamer> streamer_;
     GpuBuffer instances_;
     GpuBuffer joints_;
     GpuBuffer weights_;

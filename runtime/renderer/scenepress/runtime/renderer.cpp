@@ -14,6 +14,24 @@ namespace {
 constexpr VkImageLayout drawing = VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL;
 constexpr VkImageLayout reading = VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL;
 constexpr VkClearValue zeros{};
+constexpr Work attachments = work::color | work::depth;
+
+/// A render pass waits for the attachments of those before it.
+void begin_pass(VkCommandBuffer commands, VkExtent2D size, std::span<const VkRenderingAttachmentInfo> colors,
+                const VkRenderingAttachmentInfo* depth = nullptr) {
+    barrier(commands, attachments, attachments);
+    begin_rendering(commands, size, colors, depth);
+}
+
+/// For an image that passes draw to, and fragment shaders then read.
+void start_drawing(VkCommandBuffer commands, const GpuImage& image) {
+    transition(commands, image.handle, VK_IMAGE_LAYOUT_UNDEFINED, drawing, image.aspect, work::fragment,
+               work::color);
+}
+
+void start_reading(VkCommandBuffer commands, const GpuImage& image) {
+    transition(commands, image.handle, drawing, reading, image.aspect, work::color, work::fragment);
+}
 
 } // namespace
 
@@ -30,9 +48,9 @@ void Renderer::record(VkCommandBuffer commands, const Frame& frame) const {
     draw_solid(commands, frame, first_flags, true);
     identify(commands, first_flags, true);
     if (two_passes) {
-        transition(commands, depth_.handle, drawing, reading, depth_.aspect);
+        transition(commands, depth_.handle, drawing, reading, depth_.aspect, work::depth, work::compute);
         culler_->build_pyramid(commands);
-        transition(commands, depth_.handle, reading, drawing, depth_.aspect);
+        transition(commands, depth_.handle, reading, drawing, depth_.aspect, work::compute, work::depth);
         flags |= SP_TEST_DEPTH;
         culler_->cull(commands, flags, plan_.tasks.pages());
         identify(commands, flags, false);
@@ -77,7 +95,9 @@ void Renderer::begin_frame(VkCommandBuffer commands, const Frame& frame, uint32_
     constants.application_instances = frame.instances;
     constants.application_data = frame.application_data;
     culler_->begin_frame(commands, constants, flags);
-    transition(commands, depth_.handle, VK_IMAGE_LAYOUT_UNDEFINED, drawing, depth_.aspect);
+    // The application may have read the last frame's.
+    transition(commands, depth_.handle, VK_IMAGE_LAYOUT_UNDEFINED, drawing, depth_.aspect,
+               work::depth | work::fragment | work::compute | work::transfer, work::depth);
     set_.bind(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_);
 }
 
@@ -99,7 +119,7 @@ void Renderer::draw_solid(VkCommandBuffer commands, const Frame& frame, uint32_t
         colors.push_back(attachment(target, clear && frame.background ? &background : nullptr));
     }
     const VkRenderingAttachmentInfo depth = attachment(depth_.view, clear ? &zeros : nullptr);
-    begin_rendering(commands, size_, colors, &depth);
+    begin_pass(commands, size_, colors, &depth);
     draw_buckets(commands, flags, 0);
     vkCmdEndRendering(commands);
 }
@@ -108,13 +128,12 @@ void Renderer::identify(VkCommandBuffer commands, uint32_t flags, bool clear) co
     if (plan_.resolves.empty()) {
         return;
     }
-    barrier(commands);
     if (clear) {
-        transition(commands, ids_.handle, VK_IMAGE_LAYOUT_UNDEFINED, drawing);
+        start_drawing(commands, ids_);
     }
     const VkClearValue none{{.uint32 = {SP_NONE, SP_NONE, SP_NONE, SP_NONE}}};
     const VkRenderingAttachmentInfo depth = attachment(depth_.view);
-    begin_rendering(commands, size_, std::array{attachment(ids_.view, clear ? &none : nullptr)}, &depth);
+    begin_pass(commands, size_, std::array{attachment(ids_.view, clear ? &none : nullptr)}, &depth);
     draw_buckets(commands, flags, SP_ONLY_DENSE);
     vkCmdEndRendering(commands);
 }
@@ -123,34 +142,28 @@ void Renderer::resolve(VkCommandBuffer commands, const Frame& frame) const {
     if (plan_.resolves.empty()) {
         return;
     }
-    barrier(commands);
-    transition(commands, ids_.handle, drawing, reading);
-    begin_rendering(commands, size_, std::array{attachment(frame.targets.at(0))});
+    start_reading(commands, ids_);
+    begin_pass(commands, size_, std::array{attachment(frame.targets.at(0))});
     for (const auto& [variant, first_task, end_task] : plan_.resolves) {
         vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines_.at(variant));
         push(commands, layout_, SpPass{.first_task = first_task, .end_task = end_task});
         vkCmdDraw(commands, 3, 1, 0, 0);
     }
     vkCmdEndRendering(commands);
-    barrier(commands);
 }
 
 void Renderer::draw_translucent(VkCommandBuffer commands, const Frame& frame, uint32_t flags) const {
-    const auto change_layouts = [&](VkImageLayout from, VkImageLayout to) {
-        barrier(commands);
-        transition(commands, color_sum_.handle, from, to);
-        transition(commands, absorbance_.handle, from, to);
-    };
-    change_layouts(VK_IMAGE_LAYOUT_UNDEFINED, drawing);
+    start_drawing(commands, color_sum_);
+    start_drawing(commands, absorbance_);
     const VkRenderingAttachmentInfo depth = attachment(depth_.view);
-    begin_rendering(commands, size_,
-                    std::array{attachment(color_sum_.view, &zeros), attachment(absorbance_.view, &zeros)},
-                    &depth);
+    begin_pass(commands, size_,
+               std::array{attachment(color_sum_.view, &zeros), attachment(absorbance_.view, &zeros)}, &depth);
     draw_buckets(commands, flags, SP_TRANSLUCENT_BUCKET);
     vkCmdEndRendering(commands);
 
-    change_layouts(drawing, reading);
-    begin_rendering(commands, size_, std::array{attachment(frame.targets.at(0))});
+    start_reading(commands, color_sum_);
+    start_reading(commands, absorbance_);
+    begin_pass(commands, size_, std::array{attachment(frame.targets.at(0))});
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, composite_);
     vkCmdDraw(commands, 3, 1, 0, 0);
     vkCmdEndRendering(commands);

@@ -43,7 +43,8 @@ public:
     /// No frame may be in flight.
     void resize(VkExtent2D size);
 
-    /// Outside any render pass. Begins with a barrier against all earlier commands.
+    /// Outside any render pass. It waits for earlier transfers, dispatches and draws. What comes after it
+    /// needs a barrier from `work::color` and `work::depth`.
     void record(VkCommandBuffer commands, const Frame& frame) const;
 
     VkExtent2D size() const { return size_; }

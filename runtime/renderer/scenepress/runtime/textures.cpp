@@ -22,7 +22,7 @@ GpuImage begin_image(Uploader& uploader, VkExtent2D size, VkFormat format, uint3
     GpuImage image = create_image(uploader.gpu(), size, format, usage, levels);
     uploader.keep(image.handle);
     transition(uploader.commands(), image.handle, VK_IMAGE_LAYOUT_UNDEFINED,
-               VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+               VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, image.aspect, {}, work::transfer);
     return image;
 }
 
@@ -38,7 +38,8 @@ GpuImage upload_pixels(Uploader& uploader, const Image& pixels, bool srgb) {
         const auto [width, height] = level_size(size.width, size.height, level);
         return VkOffset3D{static_cast<int32_t>(width), static_cast<int32_t>(height), 1};
     };
-    transition(commands, image.handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_GENERAL);
+    transition(commands, image.handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_GENERAL,
+               image.aspect, work::transfer, work::transfer);
     for (uint32_t level = 1; level < levels; ++level) {
         const VkImageBlit halve{{VK_IMAGE_ASPECT_COLOR_BIT, level - 1, 0, 1},
                                 {{}, corner(level - 1)},
@@ -46,9 +47,10 @@ GpuImage upload_pixels(Uploader& uploader, const Image& pixels, bool srgb) {
                                 {{}, corner(level)}};
         vkCmdBlitImage(commands, image.handle, VK_IMAGE_LAYOUT_GENERAL, image.handle, VK_IMAGE_LAYOUT_GENERAL,
                        1, &halve, VK_FILTER_LINEAR);
-        barrier(commands);
+        barrier(commands, work::transfer, work::transfer);
     }
-    transition(commands, image.handle, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
+    transition(commands, image.handle, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL,
+               image.aspect, work::transfer, work::fragment);
     return image;
 }
 
@@ -61,7 +63,7 @@ GpuImage upload_blocks(Uploader& uploader, const Dds& dds, bool srgb) {
         uploader.write(image.handle, level, level_size(dds.width, dds.height, level), 4, dds.mips[level]);
     }
     transition(uploader.commands(), image.handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
-               VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL);
+               VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL, image.aspect, work::transfer, work::fragment);
     return image;
 }
 
