@@ -101,17 +101,18 @@ TEST_F(Streaming, ASettledPictureIsThatOfTheWholeFile) {
 TEST_F(Streaming, ASmallerPoolGivesACoarserPictureAndNoHole) {
     const fs::path file = cave_file();
     const Frame frame = at_its_finest();
-    GpuScene whole(device->gpu(), *shaders, built_registry().types(), file);
-    const Image expected = settled(whole, frame);
-    double last = 0;
+    uint64_t last = 0;
     for (const uint64_t pool_bytes : {0, 30'000, 200'000}) {
         GpuScene scene = stream(file, pool_bytes);
         const Image image = settled(scene, frame);
         EXPECT_EQ(count_faults(image), 0);
         EXPECT_TRUE(scene.streaming()->is_short);
         EXPECT_GE(scene.streaming()->resident_bytes, pool_bytes * 3 / 4);
-        EXPECT_GT(psnr(image, expected), last);
-        last = psnr(image, expected);
+        const Renderer renderer(scene, *shaders, size);
+        Canvas(scene.gpu(), size).draw(renderer, frame);
+        EXPECT_GT(renderer.statistics().triangles, last);
+        last = renderer.statistics().triangles;
+        EXPECT_LT(last, scene.triangle_count());
     }
 }
 
