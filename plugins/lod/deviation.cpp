@@ -251,7 +251,17 @@ Measured measure_deviation(const Patch& patch, const Step& step, float known) {
     worst = coarse.closer(patch.positions, step.before, fine_lattice, worst).measure(after, worst, 1);
     worst = distance_to_finest(patch, step, size, worst);
 
-    Measured measured{{worst * margin, worst * witness_share},
+    // Where errors grow slowly, witnesses would pile up. More slack then stands for the nearer ones.
+    const auto count_beyond = [&](float share) {
+        const auto is_beyond = [limit = worst * share](const Nearest& n) { return n.distance > limit; };
+        return static_cast<size_t>(std::ranges::count_if(found, is_beyond) +
+                                   std::ranges::count_if(samples.found(), is_beyond));
+    };
+    float kept_share = witness_share;
+    while (kept_share < 1 && count_beyond(kept_share) > 2 * step.before.size() + 1024) {
+        kept_share += 0.05F;
+    }
+    Measured measured{{worst * margin, worst * kept_share},
                       std::vector<std::vector<Probe>>(step.lengths.size())};
     const auto hand_on = [&](std::span<const Probe> probes, std::span<const Nearest> nearest, float share) {
         for (size_t i = 0; i < probes.size(); ++i) {
@@ -261,9 +271,10 @@ Measured measure_deviation(const Patch& patch, const Step& step, float known) {
         }
     };
     measured.strays = samples.beyond(std::max(known * 1.5F, (worst - step.deviation.slack) * stray_share));
-    hand_on(step.witnesses, found, witness_share);
-    hand_on(samples.probes(), samples.found(), witness_share);
-    hand_on(coarse.probes(), coarse.found(), fine_lattice.share);
+    hand_on(step.witnesses, found, kept_share);
+    hand_on(samples.probes(), samples.found(), kept_share);
+    hand_on(coarse.probes(), coarse.found(), std::max(kept_share, fine_lattice.share));
+    std::ranges::for_each(measured.witnesses, [](std::vector<Probe>& some) { some.shrink_to_fit(); });
     return measured;
 }
 
