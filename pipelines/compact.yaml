@@ -1,4 +1,4 @@
-# The least GPU memory and the fastest drawing. It keeps the same values as the default pipeline.
+# The least GPU memory, in clusters laid out for mesh shaders. It keeps the same values as the default pipeline.
 nodes:
   - use: import
   - use: octahedral

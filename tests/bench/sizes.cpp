@@ -33,6 +33,9 @@ void curve(const Options& options) {
         Table::Row row;
         for (const int bits : {10, 12, 14, 16, 18}) {
             row.emplace_back(std::to_string(bits), bytes_per_triangle(compressed(scene, bits)));
+            const Scene compact = through("{use: compact.yaml, id: inner}", scene,
+                                          {"inner/compact.bits=" + std::to_string(bits)});
+            row.emplace_back("compact", bytes_per_triangle(compact));
         }
         if (!options.gltfpack.empty()) {
             // Its vertices take the same room at any precision, and are padded as they will be on the GPU.

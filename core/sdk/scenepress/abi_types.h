@@ -117,7 +117,7 @@ typedef struct sp_cluster_type {
     sp_status (*validate)(const sp_params* params, sp_bytes bytes, uint32_t index);
     void (*header)(const sp_params* params, sp_bytes bytes, uint32_t index, sp_cluster_header* header);
     void (*decode)(const sp_params* params, sp_bytes bytes, uint32_t index, sp_cluster* cluster);
-    /* Optional: which of the type's own features a validated stream uses, a bit for each. Its shaders can then
+    /* Optional: which of the type's features a validated stream uses, a bit for each. Its shaders can then
      * leave out the code for the others: see sp_cluster_may_have in decoder.glsl. */
     uint32_t (*features)(const sp_params* params, sp_bytes bytes);
 } sp_cluster_type;

@@ -58,7 +58,9 @@ inline Frame frame_of(const Positions& positions, uint32_t count) {
     // A GPU may flush what is smaller, and 2^24 steps must not overflow.
     constexpr int min_exponent = -126;
     constexpr int max_exponent = 103;
-    const auto bits_of = [](double size) { return static_cast<int>(std::bit_cast<uint64_t>(size) >> 52) - 1022; };
+    const auto bits_of = [](double size) {
+        return static_cast<int>(std::bit_cast<uint64_t>(size) >> 52) - 1022;
+    };
     std::array<Axis, 3> axes;
     glm::dvec3 sizes;
     int exponent = max_exponent;
@@ -71,10 +73,12 @@ inline Frame frame_of(const Positions& positions, uint32_t count) {
     glm::uvec3 sixteenths;
     for (int a = 0; a < 3; ++a) {
         const bool is_on_grid = axes[a].exponent >= (sizes[a] > 0 ? frame.exponent : min_exponent);
-        const int range = std::max<int>(bits_of(sizes[a]) - frame.exponent, is_on_grid ? 0 : sp_compact_widest_offset + 1);
+        const int range =
+            std::max<int>(bits_of(sizes[a]) - frame.exponent, is_on_grid ? 0 : sp_compact_widest_offset + 1);
         frame.anchor[a] = axes[a].low;
         frame.ranges[a] = range;
-        sixteenths[a] = static_cast<uint32_t>(sizes[a] * std::bit_cast<double>(uint64_t(1023 + 4 - range - frame.exponent) << 52));
+        sixteenths[a] = static_cast<uint32_t>(
+            sizes[a] * std::bit_cast<double>(uint64_t(1023 + 4 - range - frame.exponent) << 52));
     }
     frame.extent_bits = culling::extent_bits(sixteenths, glm::uvec3(4));
     return frame;
@@ -82,10 +86,10 @@ inline Frame frame_of(const Positions& positions, uint32_t count) {
 
 } // namespace writing
 
-/// Starts a record at `out`, which is new and writes to `record`. Sets the cluster's counts, grid and triangles, as a
-/// packed::RecordWriter needs them.
-inline void write_geometry(const strip::Strip& strip, const Positions& positions, uint32_t* record, BitWriter& out,
-                           sp_cluster& cluster) {
+/// Starts a record at `out`, which is new and writes to `record`. Sets the cluster's counts, grid and
+/// triangles, as a packed::RecordWriter needs them.
+inline void write_geometry(const strip::Strip& strip, const Positions& positions, uint32_t* record,
+                           BitWriter& out, sp_cluster& cluster) {
     using namespace writing;
     const uint32_t count = strip.vertex_count;
     const Frame frame = frame_of(positions, count);
@@ -113,7 +117,8 @@ inline void write_geometry(const strip::Strip& strip, const Positions& positions
         rows.add(offsets, widths[a]);
     }
     // Without a restart there is hardly a seam.
-    const bool has_repeats = strip.restarts() > 1 && rows.find_repeats(count * rows.width() - std::min(count, rows.width()));
+    const bool has_repeats =
+        strip.restarts() > 1 && rows.find_repeats(count * rows.width() - std::min(count, rows.width()));
 
     for (uint32_t word = 0; word < sp_compact_header_bits / 32; ++word) {
         out.put(0, 32);
@@ -123,9 +128,10 @@ inline void write_geometry(const strip::Strip& strip, const Positions& positions
     const auto reuse_byte = static_cast<uint32_t>(out.size() / 8);
     const uint32_t top_byte = reuse_byte + (strip.reuse_bits() + strip.back_bits() + 7) / 8;
     strip::write(strip, out, size_t{top_byte} * 8);
-    record[0] = (strip.triangle_count - 1) | (strip.reuse_width - 3) << 7 | (has_repeats ? sp_compact_has_repeats : 0) |
-                reuse_byte << 10 | top_byte << 21;
-    record[1] = (frame.exponent + 127) | frame.ranges.x << 8 | frame.ranges.y << 14 | frame.ranges.z << 20 | (count - 1) << 26;
+    record[0] = (strip.triangle_count - 1) | (strip.reuse_width - 3) << 7 |
+                (has_repeats ? sp_compact_has_repeats : 0) | reuse_byte << 10 | top_byte << 21;
+    record[1] = (frame.exponent + 127) | frame.ranges.x << 8 | frame.ranges.y << 14 | frame.ranges.z << 20 |
+                (count - 1) << 26;
     std::memcpy(record + 2, &frame.anchor, sizeof(frame.anchor));
 
     cluster.header = {count, strip.triangle_count, top_byte};
@@ -133,7 +139,8 @@ inline void write_geometry(const strip::Strip& strip, const Positions& positions
     culling::EdgePairs edges;
     const auto corner = [&](uint8_t v) { return glm::vec3(steps[0][v], steps[1][v], steps[2][v]); };
     for (uint32_t t = 0; t < strip.triangle_count && !has_floats; ++t) {
-        edges.add(corner(cluster.triangles[t][0]), corner(cluster.triangles[t][1]), corner(cluster.triangles[t][2]));
+        edges.add(corner(cluster.triangles[t][0]), corner(cluster.triangles[t][1]),
+                  corner(cluster.triangles[t][2]));
     }
     record[5] = frame.extent_bits | (has_floats ? 0 : culling::cone_bits(edges));
 }

@@ -1,5 +1,5 @@
-// Makes the culling word that culling_word.glsl decodes. It needs Highway's headers, and uses 128-bit vectors of the
-// baseline target.
+// Makes the culling word that culling_word.glsl decodes. It needs Highway's headers, and uses 128-bit vectors
+// of the baseline target.
 #pragma once
 
 #include "strip.hpp"

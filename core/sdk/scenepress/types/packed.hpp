@@ -6,7 +6,7 @@
 namespace sp::glsl {
 #include <scenepress/packed.glsl>
 #include <scenepress/packed2.glsl>
-}
+} // namespace sp::glsl
 
 namespace sp::packed {
 
