@@ -14,6 +14,9 @@ int shaders(const Arguments& arguments) {
     if (arguments.pipeline.empty() == arguments.inputs.empty()) {
         throw UsageError("give either scenes or --pipeline");
     }
+    if (arguments.pipeline.empty() && !arguments.settings.empty()) {
+        throw UsageError("--set needs --pipeline");
+    }
     Registry registry;
     std::set<std::string> ids;
     if (arguments.pipeline.empty()) {
@@ -28,6 +31,9 @@ int shaders(const Arguments& arguments) {
         }
     }
     for (const std::filesystem::path& path : to_paths(arguments.inputs)) {
+        if (!is_gltf(path)) {
+            throw UsageError(to_text(path) + ": give the glTF or GLB file that a pipeline made of it");
+        }
         InputFiles files(path);
         for (const auto& primitive : read_gltf(files, registry.types()).primitives) {
             ids.merge(types_of(*primitive));
