@@ -1,5 +1,6 @@
 #include "attributes.hpp"
 
+#include <scenepress/sdk/fields.hpp>
 #include <scenepress/types/packed_writer.hpp>
 
 namespace sp::packed {
@@ -8,21 +9,13 @@ namespace {
 
 void gather(const Attribute& attribute, std::span<const uint32_t> elements, Fields& fields) {
     const sp_layout& layout = attribute.layout;
-    const size_t size = attribute.elements.size();
     fields.count = layout.field_count;
     fields.widths = glm::uvec4(0);
     for (uint32_t f = 0; f < layout.field_count; ++f) {
         const sp_field field = layout.fields[f];
         fields.widths[static_cast<int>(f)] = field.width;
         for (size_t v = 0; v < elements.size(); ++v) {
-            const size_t at = size_t{elements[v]} * layout.stride + field.offset / 8;
-            uint64_t bits = 0;
-            if (at + sizeof(bits) <= size) [[likely]] {
-                std::memcpy(&bits, &attribute.elements[at], sizeof(bits));
-            } else {
-                std::memcpy(&bits, &attribute.elements[at], size - at);
-            }
-            fields.values[f][v] = static_cast<uint32_t>(bits >> field.offset % 8);
+            read_field(attribute.elements, layout.stride, field, elements[v], 1, &fields.values[f][v]);
         }
     }
 }

@@ -8,8 +8,7 @@ namespace {
 
 void run(const sp::PrimitiveCall& call, sp::Primitive& primitive) {
     auto clusters = primitive.find(SP_CLUSTERS);
-    if (!clusters || (clusters->type != sp::dgf::type_id && clusters->type != sp::dgf::mixed_type_id) ||
-        primitive.has(SP_PACKED)) {
+    if (!clusters || !sp::dgf::is_type(clusters->type) || primitive.has(SP_PACKED)) {
         return;
     }
     const sp::packed::Packable packable(call, primitive, clusters->count);

@@ -129,10 +129,9 @@ Encoded encode(const Mesh& mesh, const Box& box, const Runs& runs, const Roundin
                                 " triangles in one primitive, and this has " +
                                 std::to_string(mesh.triangles.size()));
     }
-    constexpr uint32_t header_bits = (Block::user_data + 1) * 32;
     // On a finer grid a block may span too little to be worth having, and a float block holds more.
     const PackOptions packing{
-        .limits = {options.max_triangles, block_bits - header_bits, max_front_bits, max_reuse_bits, 16, true},
+        .limits = {options.max_triangles, body_bits, max_front_bits, max_reuse_bits, 16, true},
         .effort = options.effort,
         .fewest_finer = options.avoids_floats ? 1 : std::min(5U, options.max_triangles)};
     const Pieces pieces(mesh, runs);

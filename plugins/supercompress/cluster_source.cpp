@@ -39,8 +39,7 @@ std::optional<ClusterSource> ClusterSource::of(const PrimitiveView& primitive) {
     const auto clusters = primitive.find(SP_CLUSTERS);
     const auto packed = primitive.find(SP_PACKED);
     if (!clusters || clusters->count == 0 || (packed && packed->type != packed::type_id) ||
-        (clusters->type != compact::type_id && clusters->type != dgf::type_id &&
-         clusters->type != dgf::mixed_type_id)) {
+        (clusters->type != compact::type_id && !dgf::is_type(clusters->type))) {
         return std::nullopt;
     }
     ClusterSource source;

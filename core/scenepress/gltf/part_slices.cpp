@@ -11,10 +11,6 @@ namespace {
 
 using namespace sp::glsl;
 
-bool is_dgf(const Stream& clusters) {
-    return clusters.type == sp::dgf::type_id || clusters.type == sp::dgf::mixed_type_id;
-}
-
 /// Bytes from `start` up to `end`, and then the zeros that end a packed stream.
 Buffer copy_records(const Buffer& all, size_t start, size_t end) {
     if (start > end || end > all.size()) {
@@ -76,14 +72,14 @@ void slice_compact(Stream& clusters, Stream* packed, uint32_t first, uint32_t co
 bool is_sliceable(const Primitive& whole) {
     const Stream* clusters = whole.find(SP_CLUSTERS);
     const Stream* packed = whole.find(SP_PACKED);
-    if (!clusters || !(is_dgf(*clusters) || clusters->type == sp::compact::type_id)) {
+    if (!clusters || !(sp::dgf::is_type(clusters->type) || clusters->type == sp::compact::type_id)) {
         return false;
     }
     if (!packed) {
         return std::ranges::none_of(whole.streams(), &Stream::is_attribute);
     }
     return (packed->type == sp::packed::type_id || packed->type == sp::packed::first_type_id) &&
-           (is_dgf(*clusters) || packed->buffer.identity() == clusters->buffer.identity());
+           (sp::dgf::is_type(clusters->type) || packed->buffer.identity() == clusters->buffer.identity());
 }
 
 } // namespace
@@ -100,7 +96,8 @@ Primitive slice_clusters(const Primitive& whole, uint32_t first, uint32_t count)
     Stream clusters = whole.get(SP_CLUSTERS);
     const Stream* all_packed = whole.find(SP_PACKED);
     Stream packed = all_packed ? *all_packed : Stream{};
-    (is_dgf(clusters) ? slice_dgf : slice_compact)(clusters, all_packed ? &packed : nullptr, first, count);
+    (sp::dgf::is_type(clusters.type) ? slice_dgf : slice_compact)(clusters, all_packed ? &packed : nullptr,
+                                                                  first, count);
     clusters.count = packed.count = count;
 
     Primitive slice(whole.types());

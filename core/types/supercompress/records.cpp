@@ -273,8 +273,7 @@ void join_dgf(std::span<const Piece> pieces, const Target& target, const Destina
 const RecordType& record_type(std::string_view id) {
     static constexpr RecordType compact_records{write_compact, join_compact};
     static constexpr RecordType dgf_blocks{write_dgf, join_dgf};
-    require(id == compact::type_id || id == dgf::type_id || id == dgf::mixed_type_id,
-            "it has no model for this type of clusters");
+    require(id == compact::type_id || dgf::is_type(id), "it has no model for this type of clusters");
     return id == compact::type_id ? compact_records : dgf_blocks;
 }
 

@@ -35,12 +35,11 @@ inline glm::uvec3 widths_for(glm::uvec3 largest_offset) {
 inline std::optional<uint32_t> write_block(const strip::Strip& strip, int exponent, glm::uvec3 anchor,
                                            const glm::uvec3* offsets, glm::uvec3 largest_offset,
                                            Block& block) {
-    constexpr uint32_t room = block_bits - (Block::user_data + 1) * 32;
     const glm::uvec3 widths = widths_for(largest_offset);
     const uint32_t vertex_bits = widths.x + widths.y + widths.z;
     if (glm::any(glm::greaterThan(widths, glm::uvec3(16))) || strip.triangle_count > max_triangles ||
         glsl::sp_dgf_whole_bytes(strip.vertex_count * vertex_bits) + strip.reuse_bits() + strip.back_bits() >
-            room) {
+            body_bits) {
         return std::nullopt;
     }
     uint32_t words[32 + 2] = {glsl::sp_dgf_magic | (strip.reuse_width - 3) << 8 |
@@ -53,7 +52,7 @@ inline std::optional<uint32_t> write_block(const strip::Strip& strip, int expone
         front.put(offset.x | offset.y << widths.x | uint64_t{offset.z} << (widths.x + widths.y), vertex_bits);
     }
     front.pad_to_byte();
-    strip::write(strip, front, room);
+    strip::write(strip, front, body_bits);
     std::memcpy(&block, words, sizeof(block));
     return culling::extent_bits(largest_offset, widths);
 }
